@@ -1,0 +1,30 @@
+"""Run benchmark suites, print their rows, and rewrite their sections of docs/benchmarks.md."""
+
+import argparse
+import importlib
+import pkgutil
+from pathlib import Path
+
+from benchmarks import page, suites
+from benchmarks.harness import SUITES
+
+
+def main():
+    for module in pkgutil.iter_modules(suites.__path__):
+        importlib.import_module(f"{suites.__name__}.{module.name}")
+    parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
+    parser.add_argument("data", type=Path, help="the folder of corpora and test sets")
+    parser.add_argument("names", nargs="*", help=f"default: all of {', '.join(SUITES)}")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.names) - set(SUITES):
+        parser.error(f"no such suite: {', '.join(sorted(unknown))}")
+    for name in arguments.names or SUITES:
+        rows = []
+        for row in SUITES[name].rows(arguments.data):
+            print("; ".join(f"{key}: {page.cell(value)}" for key, value in row.items()), flush=True)
+            rows.append(row)
+        page.publish(SUITES[name], rows)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,182 @@
+"""Stores: folders of arrays, JSON and Parquet, described by a versioned manifest.
+
+Each save gives its files new names and replaces `manifest.json` last. That one rename is the
+moment of the swap, so a reader meets the old result whole or the new one whole.
+"""
+
+import hashlib
+import json
+import secrets
+import shutil
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import xxhash
+from numpy.typing import DTypeLike, NDArray
+
+from polyseme.errors import StoreError
+from polyseme.storage.files import PathLike, check_writable, draft_beside, explained, flush
+
+FORMAT_VERSION = 1
+MANIFEST = "manifest.json"
+
+
+class Draft:
+    """A store being written. `details` goes into the manifest."""
+
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder
+        self.details: dict[str, Any] = {}
+
+    def file(self, name: str) -> Path:
+        return self.folder / name
+
+    def array(self, name: str, values: NDArray[Any]) -> None:
+        np.save(self.file(f"{name}.npy"), values, allow_pickle=False)
+
+    def json(self, name: str, value: Any) -> None:
+        self.file(f"{name}.json").write_text(json.dumps(value, ensure_ascii=False), "utf-8")
+
+
+class Store:
+    """A saved result. Each file is checked against the manifest when it is first asked for."""
+
+    def __init__(self, path: PathLike, kind: str | None = None) -> None:
+        self.path = Path(path)
+        manifest = _read_manifest(self.path)
+        if manifest is None:
+            cause = f"has no valid {MANIFEST}" if self.path.exists() else "does not exist"
+            raise StoreError(f"Cannot open {path} as a Polyseme result: it {cause}.")
+        if manifest.get("version") != FORMAT_VERSION:
+            raise StoreError(
+                f"{path} has format version {manifest.get('version')}, and this Polyseme reads "
+                f"version {FORMAT_VERSION}. Open it with a newer release."
+            )
+        if manifest.pop("checksum", None) != _manifest_checksum(manifest):
+            raise self.damaged(f"{MANIFEST} was edited")
+        self.kind: str = manifest["kind"]
+        if kind not in (None, self.kind):
+            raise StoreError(f"{path} holds a result of the kind '{self.kind}', not '{kind}'.")
+        self.details: dict[str, Any] = manifest["details"]
+        self._files: dict[str, dict[str, Any]] = manifest["files"]
+        for name, entry in self._files.items():
+            file = self._locate(name)
+            if not file.is_file() or file.stat().st_size != entry["bytes"]:
+                raise self.damaged(f"{file.name} is missing, truncated or edited")
+
+    def __contains__(self, name: str) -> bool:
+        return name in self._files
+
+    def file(self, name: str) -> Path:
+        file = self._locate(name)
+        if _file_checksum(file) != self._files[name]["checksum"]:
+            raise self.damaged(f"{file.name} has changed since it was saved")
+        return file
+
+    def array(self, name: str, dtype: DTypeLike, shape: tuple[int | None, ...]) -> NDArray[Any]:
+        """Memory-map an array, read-only. `None` in `shape` admits any length."""
+        values = np.load(self.file(f"{name}.npy"), mmap_mode="r", allow_pickle=False)
+        fits = values.ndim == len(shape) and all(
+            wanted in (None, found) for wanted, found in zip(shape, values.shape, strict=True)
+        )
+        if values.dtype != dtype or not fits:
+            raise self.damaged(f"{name} has the wrong type or shape")
+        return np.asarray(values)
+
+    def json(self, name: str) -> Any:
+        return json.loads(self.file(f"{name}.json").read_bytes())
+
+    def damaged(self, cause: str) -> StoreError:
+        return StoreError(f"{self.path} is damaged: {cause}.")
+
+    def _locate(self, name: str) -> Path:
+        if name not in self._files:
+            raise self.damaged(f"it has no {name}")
+        return self.path / Path(self._files[name]["file"]).name
+
+
+def kind_of(path: PathLike) -> str | None:
+    """The kind of the store at `path`, or None if there is no store."""
+    manifest = _read_manifest(Path(path))
+    return manifest.get("kind") if manifest else None
+
+
+def check_store_output(path: PathLike, kind: str, inputs: Iterable[PathLike] = ()) -> None:
+    """Only nothing, an empty folder or a store of the same kind may be replaced."""
+    check_writable(path, inputs)
+    target = Path(path)
+    vacant = not target.exists() or (target.is_dir() and not any(target.iterdir()))
+    if not vacant and kind_of(target) != kind:
+        raise StoreError(
+            f"{path} exists and is not a Polyseme result of the kind '{kind}', so it is left "
+            "alone. Choose another output path."
+        )
+
+
+@contextmanager
+def writing_store(path: PathLike, kind: str) -> Iterator[Draft]:
+    """Yield a draft that becomes the store at `path` if the block succeeds."""
+    check_store_output(path, kind)
+    target = Path(path).resolve()
+    draft = Draft(draft_beside(target))
+    try:
+        with explained(path):
+            draft.folder.mkdir()
+            yield draft
+            _seal(draft, kind)
+            check_store_output(path, kind)
+            _swap_in(draft.folder, target)
+    finally:
+        shutil.rmtree(draft.folder, ignore_errors=True)
+
+
+def _seal(draft: Draft, kind: str) -> None:
+    save_id = secrets.token_hex(4)
+    files = {}
+    for file in sorted(draft.folder.iterdir()):
+        sealed = file.rename(file.with_stem(f"{file.stem}.{save_id}"))
+        flush(sealed)
+        size, checksum = sealed.stat().st_size, _file_checksum(sealed)
+        files[file.name] = {"file": sealed.name, "bytes": size, "checksum": checksum}
+    manifest = {"format": "polyseme", "version": FORMAT_VERSION, "kind": kind}
+    manifest |= {"details": draft.details, "files": files}
+    manifest["checksum"] = _manifest_checksum(manifest)
+    draft.file(MANIFEST).write_text(json.dumps(manifest, indent=1), "utf-8")
+    flush(draft.file(MANIFEST))
+
+
+def _swap_in(folder: Path, target: Path) -> None:
+    old = _read_manifest(target)
+    if old is None:
+        with suppress(FileNotFoundError):
+            target.rmdir()
+        flush(folder)
+        folder.rename(target)
+        flush(target.parent)
+        return
+    for file in sorted(folder.iterdir(), key=lambda file: file.name == MANIFEST):
+        file.replace(target / file.name)
+        flush(target)
+    for entry in old.get("files", {}).values():
+        with suppress(OSError):  # Windows will not delete a file that is still mapped.
+            (target / Path(entry["file"]).name).unlink()
+
+
+def _read_manifest(folder: Path) -> dict[str, Any] | None:
+    try:
+        manifest = json.loads((folder / MANIFEST).read_bytes())
+    except (OSError, ValueError):
+        return None
+    return manifest if isinstance(manifest, dict) and manifest.get("format") == "polyseme" else None
+
+
+def _manifest_checksum(manifest: dict[str, Any]) -> str:
+    return xxhash.xxh3_64_hexdigest(json.dumps(manifest).encode())
+
+
+def _file_checksum(file: Path) -> str:
+    with file.open("rb") as stream:
+        return hashlib.file_digest(stream, xxhash.xxh3_64).hexdigest()  # type: ignore[arg-type]
