@@ -1,0 +1,1 @@
+"""Pretrained text encoders, run with ONNX Runtime."""
