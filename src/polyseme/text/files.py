@@ -1,0 +1,141 @@
+"""Bytes and text from files, pipes and archive members, compressed or not."""
+
+import codecs
+import io
+import lzma
+import os
+import sys
+import tarfile
+import zipfile
+import zlib
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import PurePath
+from typing import IO
+
+import webencodings
+
+from polyseme.errors import InputError, SettingError
+from polyseme.storage.files import PathLike
+
+STANDARD_INPUT = "-"
+COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
+BLOCK_BYTES = 1 << 19
+_COMPRESSION_MARKS = (b"\x1f\x8b", b"BZh91AY", b"\xfd7zXZ\x00", b"\x28\xb5\x2f\xfd")
+_DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile)
+
+
+def format_suffix(path: PathLike) -> str:
+    """The extension that tells a file's format, under any compression.
+
+    >>> format_suffix("Notes.CSV.gz")
+    '.csv'
+    """
+    stem, suffix = os.path.splitext(os.fspath(path).lower())
+    return os.path.splitext(stem)[1] if suffix in COMPRESSION_SUFFIXES else suffix
+
+
+def display_name(path: PathLike) -> str:
+    return "standard input" if path == STANDARD_INPUT else os.fspath(path)
+
+
+@contextmanager
+def open_binary(path: PathLike) -> Iterator[io.BufferedReader]:
+    """Open a file, or `-` for standard input, and undo gzip, bzip2, xz or zstd compression."""
+    name = display_name(path)
+    with reading(name), ExitStack() as stack:
+        raw = sys.stdin.buffer if path == STANDARD_INPUT else stack.enter_context(open(path, "rb"))
+        yield stack.enter_context(decompressed(raw, name))
+
+
+@contextmanager
+def decompressed(raw: IO[bytes], name: str) -> Iterator[io.BufferedReader]:
+    """A stream that can be peeked at. Its name or its first bytes tell its compression."""
+    stream = raw if isinstance(raw, io.BufferedReader) else io.BufferedReader(raw)  # type: ignore[type-var]
+    head = stream.peek(8)
+    named = PurePath(name).suffix.lower() in COMPRESSION_SUFFIXES
+    if not (named or head.startswith(_COMPRESSION_MARKS)):
+        yield stream
+        return
+    from xopen import xopen
+
+    # No helper process: one that is stopped early reports errors of its own.
+    with xopen(stream, "rb", threads=0) as inner:
+        yield io.BufferedReader(inner, BLOCK_BYTES)  # type: ignore[type-var]
+
+
+@contextmanager
+def reading(name: str) -> Iterator[None]:
+    """Turn the errors of the system and of decompressors into one that names the file."""
+    try:
+        yield
+    except FileNotFoundError as error:
+        raise InputError(f"{name} does not exist.") from error
+    except Exception as error:
+        # zstd and the faster gzip libraries each bring an error class of their own.
+        if isinstance(error, _DAMAGE) or type(error).__name__ in ("ZstdError", "IsalError"):
+            cause = getattr(error, "strerror", None) or f"it is damaged ({error})"
+            raise InputError(f"Cannot read {name}: {cause}.") from error
+        raise
+
+
+def text_encoding(encoding: str | None) -> codecs.CodecInfo:
+    try:
+        "a".encode(encoding or "utf-8")  # Unlike a look-up, this refuses codecs such as base64.
+    except (LookupError, ValueError):
+        raise SettingError(f"'{encoding}' is not a known text encoding.") from None
+    return codecs.lookup(encoding or "utf-8")
+
+
+def decoded_blocks(stream: IO[bytes], name: str, encoding: str | None = None) -> Iterator[str]:
+    """The text of a stream with Unix line ends. A byte-order mark overrules `encoding`."""
+    codec = text_encoding(encoding)
+    decoder = webencodings.IncrementalDecoder(webencodings.Encoding(codec.name, codec), "strict")
+    line_ends = io.IncrementalNewlineDecoder(None, translate=True)
+    line, final = 1, False
+    while not final:
+        data = stream.read(BLOCK_BYTES)
+        final = not data
+        try:
+            block = line_ends.decode(decoder.decode(data, final), final)
+        except UnicodeError as error:
+            before = getattr(error, "object", b"")[: getattr(error, "start", 0)]
+            raise _undecodable(name, line + before.count(b"\n"), decoder.encoding.name) from None
+        if "\0" in block:  # Valid in UTF-8, but the sign of UTF-16 or of a binary file.
+            line += block.count("\n", 0, block.index("\0"))
+            raise _undecodable(name, line, decoder.encoding.name)
+        line += block.count("\n")
+        if block:
+            yield block
+
+
+def _undecodable(name: str, line: int, encoding: str) -> InputError:
+    return InputError(
+        f"{name}, line {line}: this is not {encoding} text. Name the file's encoding with "
+        "--encoding (encoding= in Python), such as --encoding cp1252."
+    )
+
+
+def decoded_lines(stream: IO[bytes], name: str, encoding: str | None = None) -> Iterator[str]:
+    """The lines of a stream, without their line ends."""
+    unfinished: list[str] = []
+    for block in decoded_blocks(stream, name, encoding):
+        *lines, rest = block.split("\n")
+        if lines:
+            lines[0] = "".join([*unfinished, lines[0]])
+            unfinished.clear()
+            yield from lines
+        unfinished.append(rest)
+    if last := "".join(unfinished):
+        yield last
+
+
+def read_lines(path: PathLike, encoding: str | None = None) -> Iterator[str]:
+    """The lines of a file, without their line ends. The first is line 1 in error messages."""
+    with open_binary(path) as stream:
+        yield from decoded_lines(stream, display_name(path), encoding)
+
+
+def read_text(path: PathLike, encoding: str | None = None) -> str:
+    with open_binary(path) as stream:
+        return "".join(decoded_blocks(stream, display_name(path), encoding))

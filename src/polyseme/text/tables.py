@@ -1,0 +1,132 @@
+"""Whole tables and word lists, read as text and written so that they stay text."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Collection
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from polyseme.errors import InputError, SettingError
+from polyseme.storage.files import PathLike, check_file_output, writing_file
+from polyseme.text import records
+from polyseme.text.files import COMPRESSION_SUFFIXES, display_name, format_suffix, open_binary
+from polyseme.text.files import read_lines as _read_lines
+
+if TYPE_CHECKING:
+    import polars as pl
+
+LINE = "_line"
+WORD_COLUMNS = ("word", "words", "term", "terms", "token", "lemma", "stopword", "stopwords")
+
+
+def read_table(
+    source: Any,
+    encoding: str | None = None,
+    *,
+    columns: Collection[str] = (),
+    header: bool | None = None,
+) -> pl.DataFrame:
+    """Read CSV, TSV, JSON Lines, Parquet, a workbook or a data frame. Every cell is a string.
+
+    An empty or null cell is `""`. The last column, `LINE`, holds each row's line in the source.
+    `columns` are the names that the caller knows: they match in any letter case and mark the
+    header, and none is required. With no header, the columns are named "1", "2" and so on.
+
+    >>> import polars as pl
+    >>> read_table(pl.DataFrame({"Word ": ["NA", None]}), columns=["word"]).rows(named=True)
+    [{'word': 'NA', '_line': 1}, {'word': '', '_line': 2}]
+    """
+    import polars as pl
+
+    if records.is_frame(source):
+        name, rows = "The table", list(records.frame_records(source, columns))
+    elif isinstance(source, str | os.PathLike):
+        name = display_name(source)
+        with open_binary(source) as stream:
+            rows = list(records.read_records(stream, name, encoding, columns, header))
+    else:
+        raise InputError(f"Expected a table's path or a data frame, not {type(source).__name__}.")
+    if not rows:
+        raise InputError(f"{name} is empty: it has no rows.")
+    names = dict.fromkeys(key for _, record in rows for key in record if key != LINE)
+    try:
+        cells = [pl.Series(key, [row.get(key) or "" for _, row in rows], pl.String) for key in names]
+    except UnicodeError as error:
+        raise InputError(f"{name} holds half of a surrogate pair, which is not text.") from error
+    return pl.DataFrame([*cells, pl.Series(LINE, [line for line, _ in rows], pl.Int64)])
+
+
+def read_words(path: PathLike, encoding: str | None = None) -> list[str]:
+    """A list of words or phrases: one a line, or a table's word column, or else its first."""
+    if format_suffix(path) in records.TABLE_SUFFIXES:
+        table = read_table(path, encoding, columns=WORD_COLUMNS)
+        column = next((name for name in WORD_COLUMNS if name in table.columns), table.columns[0])
+        entries = table[column].to_list()
+    else:
+        entries = [line for line in _read_lines(path, encoding) if not line.startswith("# ")]
+    words = list(dict.fromkeys(filter(None, map(str.strip, entries))))
+    if not words:
+        raise InputError(f"{display_name(path)} is empty: it lists no words.")
+    return words
+
+
+def check_table_output(path: PathLike, inputs: Collection[PathLike] = ()) -> None:
+    """Refuse, before any long work, a table that `write_table` could not write."""
+    if format_suffix(path) in records.WORKBOOK_SUFFIXES:
+        raise SettingError(f"Cannot write {path}: name a .tsv, .csv, .jsonl or .parquet file.")
+    check_file_output(path, inputs)
+
+
+def write_table(frame: pl.DataFrame, path: PathLike) -> None:
+    """Write TSV or, by extension, CSV, JSON Lines or Parquet, whole or not at all.
+
+    In TSV and CSV, text that a spreadsheet would run as a formula gets a leading apostrophe,
+    which `read_table` takes off again. The `LINE` column is left out.
+    """
+    from xopen import xopen
+
+    check_table_output(path)
+    frame, suffix = frame.drop(LINE, strict=False), format_suffix(path)
+    with writing_file(path) as draft:
+        compressed = Path(path).suffix in COMPRESSION_SUFFIXES
+        with xopen(draft, "wb", threads=0) if compressed else draft.open("wb") as stream:
+            if suffix == ".parquet":
+                frame.write_parquet(stream)
+            elif suffix in records.JSON_SUFFIXES:
+                stream.write(frame.write_ndjson().encode())
+            else:
+                stream.write(delimited_text(frame, "," if suffix == ".csv" else "\t").encode())
+
+
+def delimited_text(frame: pl.DataFrame, separator: str = "\t") -> str:
+    """A table as formula-safe text.
+
+    TSV quotes only the cells that need it, so readers with and without quoting mostly agree.
+
+    >>> import polars as pl
+    >>> delimited_text(pl.DataFrame({"text": ["=1+1", "a, b"], "score": [-0.5, 1]}), ",")
+    'text,score\\n\\'=1+1,-0.5\\n"a, b",1.0\\n'
+    """
+    import polars as pl
+
+    def guarded(cell: pl.Expr) -> pl.Expr:
+        is_number = cell.str.contains(f"^(?:{records.NUMBER.pattern})$")
+        is_formula = cell.str.contains(f"^{records.FORMULA.pattern}") & ~is_number
+        return pl.when(is_formula).then("'" + cell).otherwise(cell)
+
+    def quoted(cell: pl.Expr, needs_quotes: str) -> pl.Expr:
+        in_quotes = '"' + cell.str.replace_all('"', '""', literal=True) + '"'
+        return pl.when(cell.str.contains(needs_quotes)).then(in_quotes).otherwise(cell)
+
+    def lines(cells: pl.DataFrame, needs_quotes: str) -> list[str]:
+        row = pl.concat_str(quoted(guarded(pl.all()), needs_quotes), separator=separator)
+        return cells.select(row).to_series().to_list()
+
+    body = frame.drop(LINE, strict=False).cast(pl.String).fill_null("")
+    needs_quotes = r'^"|[\t\n\r]' if separator == "\t" else r'^ |[",\n\r]'
+    # Quoted tabs can pass for separators, unless a quoted header shows that the file has quoting.
+    has_tabs = any(column.str.contains("\t", literal=True).any() for column in body)
+    header = pl.DataFrame([pl.Series(str(i), [name]) for i, name in enumerate(body.columns)])
+    top = lines(header, "" if has_tabs else needs_quotes)
+    return "\n".join([*top, *lines(body, needs_quotes), ""])
