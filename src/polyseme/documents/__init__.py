@@ -1,0 +1,1 @@
+"""Document vectors, document search and clustering."""
