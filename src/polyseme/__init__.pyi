@@ -1,7 +1,17 @@
+from .corpus.corpus import Corpus as Corpus
+from .corpus.options import TextOptions as TextOptions
+from .corpus.preparation import prepare as prepare
 from .errors import InputError as InputError
 from .errors import PolysemeError as PolysemeError
 from .errors import PolysemeWarning as PolysemeWarning
 from .errors import SettingError as SettingError
 from .errors import StoreError as StoreError
+from .evaluation.scores import evaluate as evaluate
 from .loading import load as load
+from .text.tokens import Tokenizer as Tokenizer
+from .vectors.export import export as export
+from .vectors.keyed_vectors import from_gensim as from_gensim
+from .vectors.keyed_vectors import to_gensim as to_gensim
+from .vectors.lookup import UnknownWordError as UnknownWordError
+from .vectors.vectors import Vectors as Vectors
 from .vocabulary import Vocabulary as Vocabulary

@@ -89,6 +89,13 @@ class Store:
     def json(self, name: str) -> Any:
         return json.loads(self.file(f"{name}.json").read_bytes())
 
+    def copy_into(self, draft: Draft) -> None:
+        """Give `draft` this store's details, and each of its files that the draft lacks."""
+        draft.details |= self.details
+        for name in self._files:
+            if not draft.file(name).exists():
+                shutil.copyfile(self.file(name), draft.file(name))
+
     def damaged(self, cause: str) -> StoreError:
         return StoreError(f"{self.path} is damaged: {cause}.")
 
@@ -117,8 +124,11 @@ def check_store_output(path: PathLike, kind: str, inputs: Iterable[PathLike] = (
 
 
 @contextmanager
-def writing_store(path: PathLike, kind: str) -> Iterator[Draft]:
-    """Yield a draft that becomes the store at `path` if the block succeeds."""
+def writing_store(path: PathLike, kind: str, durable: bool = True) -> Iterator[Draft]:
+    """Yield a draft that becomes the store at `path` if the block succeeds.
+
+    A temporary store need not be `durable`: it does not wait for the disk.
+    """
     check_store_output(path, kind)
     target = Path(path).resolve()
     draft = Draft(draft_beside(target))
@@ -126,19 +136,20 @@ def writing_store(path: PathLike, kind: str) -> Iterator[Draft]:
         with explained(path):
             draft.folder.mkdir()
             yield draft
-            _seal(draft, kind)
+            _seal(draft, kind, durable)
             check_store_output(path, kind)
             _swap_in(draft.folder, target)
     finally:
         shutil.rmtree(draft.folder, ignore_errors=True)
 
 
-def _seal(draft: Draft, kind: str) -> None:
+def _seal(draft: Draft, kind: str, durable: bool) -> None:
     save_id = secrets.token_hex(4)
     files = {}
     for file in sorted(draft.folder.iterdir()):
         sealed = file.rename(file.with_stem(f"{file.stem}.{save_id}"))
-        flush(sealed)
+        if durable:
+            flush(sealed)
         size, checksum = sealed.stat().st_size, _file_checksum(sealed)
         files[file.name] = {"file": sealed.name, "bytes": size, "checksum": checksum}
     manifest = {"format": "polyseme", "version": FORMAT_VERSION, "kind": kind}

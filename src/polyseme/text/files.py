@@ -4,13 +4,13 @@ import codecs
 import io
 import lzma
 import os
+import re
 import sys
 import tarfile
 import zipfile
 import zlib
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
-from pathlib import PurePath
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import IO
 
 import webencodings
@@ -21,7 +21,8 @@ from polyseme.storage.files import PathLike
 STANDARD_INPUT = "-"
 COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 BLOCK_BYTES = 1 << 19
-_COMPRESSION_MARKS = (b"\x1f\x8b", b"BZh91AY", b"\xfd7zXZ\x00", b"\x28\xb5\x2f\xfd")
+_COMPRESSION_MARKS = (b"\x1f\x8b", b"\xfd7zXZ\x00", b"\x28\xb5\x2f\xfd")
+_BZIP2 = re.compile(rb"BZh[1-9](1AY|\x17rE)")
 _DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile)
 
 
@@ -43,18 +44,20 @@ def display_name(path: PathLike) -> str:
 def open_binary(path: PathLike) -> Iterator[io.BufferedReader]:
     """Open a file, or `-` for standard input, and undo gzip, bzip2, xz or zstd compression."""
     name = display_name(path)
-    with reading(name), ExitStack() as stack:
-        raw = sys.stdin.buffer if path == STANDARD_INPUT else stack.enter_context(open(path, "rb"))
-        yield stack.enter_context(decompressed(raw, name))
+    with reading(name), open_raw(path) as raw, decompressed(raw) as stream:
+        yield stream
+
+
+def open_raw(path: PathLike) -> AbstractContextManager[IO[bytes]]:
+    return nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else open(path, "rb")
 
 
 @contextmanager
-def decompressed(raw: IO[bytes], name: str) -> Iterator[io.BufferedReader]:
-    """A stream that can be peeked at. Its name or its first bytes tell its compression."""
+def decompressed(raw: IO[bytes]) -> Iterator[io.BufferedReader]:
+    """A stream that can be peeked at. Its first bytes tell its compression."""
     stream = raw if isinstance(raw, io.BufferedReader) else io.BufferedReader(raw)  # type: ignore[type-var]
     head = stream.peek(8)
-    named = PurePath(name).suffix.lower() in COMPRESSION_SUFFIXES
-    if not (named or head.startswith(_COMPRESSION_MARKS)):
+    if not (head.startswith(_COMPRESSION_MARKS) or _BZIP2.match(head)):
         yield stream
         return
     from xopen import xopen

@@ -31,9 +31,10 @@ def read_records(
     encoding: str | None = None,
     columns: Collection[str] = (),
     header: bool | None = None,
+    suffix: str | None = None,
 ) -> Records:
     """The rows of a table. Names among `columns` mark its header, and match in any case."""
-    suffix, spelling = format_suffix(name), _spelling(columns)
+    suffix, spelling = suffix or format_suffix(name), _spelling(columns)
     if suffix == ".parquet":
         return _parquet_records(stream, name, columns)
     if suffix in WORKBOOK_SUFFIXES:

@@ -1,0 +1,84 @@
+"""New corpora with the text of an old one and other tokens."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from polyseme.corpus.corpus import Corpus
+from polyseme.corpus.writing import TokenWriter
+from polyseme.errors import InputError, SettingError
+from polyseme.storage.arrays import BLOCK
+from polyseme.storage.files import PathLike
+from polyseme.storage.stores import Draft
+from polyseme.text import labels
+from polyseme.text.scanner import intern
+from polyseme.text.tokens import Tokenizer
+
+# Given a block's first position, its ids and its sentence offsets: the new ids, and the first old
+# token that each stands for, or None if tokens are replaced one for one.
+Change = Callable[
+    [int, NDArray[np.int32], NDArray[np.int64]], tuple[NDArray[np.int32], NDArray[np.int64] | None]
+]
+
+
+def relabel(corpus: Corpus, positions: ArrayLike, new_words: Sequence[str]) -> Corpus:
+    places = np.asarray(positions, np.int64)
+    if places.shape != (len(new_words),):
+        raise InputError(f"There are {places.size} positions but {len(new_words)} new words.")
+    if len(places) and not 0 <= places.min() <= places.max() < len(corpus.ids):
+        raise InputError(f"Positions must be from 0 to {len(corpus.ids) - 1}.")
+    added, added_ids = intern(list(map(str, new_words)))
+    order = np.argsort(places, kind="stable")
+    places, added_ids = places[order], added_ids[order] + len(corpus.vocabulary)
+
+    def change(start: int, ids: NDArray[np.int32], _: object) -> tuple[NDArray[np.int32], None]:
+        inside = slice(*np.searchsorted(places, [start, start + len(ids)]))
+        ids = ids.copy()
+        ids[places[inside] - start] = added_ids[inside]
+        return ids, None
+
+    return rewritten(corpus, corpus.vocabulary.words + added, change)
+
+
+def with_unknown(corpus: Corpus, min_count: int, output: PathLike | None = None) -> Corpus:
+    if min_count < 1:
+        raise SettingError(f"The minimum count must be at least 1, not {min_count}.")
+    kept = corpus.vocabulary.frequent(min_count).words
+    words = [*kept, labels.UNKNOWN]
+    return rewritten(corpus, words, lambda _, ids, __: (np.minimum(ids, len(kept)), None), output)
+
+
+def rewritten(
+    corpus: Corpus,
+    words: Sequence[str],
+    change: Change,
+    output: PathLike | None = None,
+    tokenizer: Tokenizer | None = None,
+) -> Corpus:
+    """Apply `change`, whose ids are places in `words`, to each block of sentences."""
+
+    def write(draft: Draft) -> None:
+        with TokenWriter(draft) as writer:
+            numbers = writer.number(words)
+            for block, offsets in sentence_blocks(corpus):
+                ids, sources = change(block.start, corpus.ids[block], offsets)
+                starts, ends = corpus.token_spans(block)
+                if sources is not None:
+                    starts, ends = starts[sources], ends[np.append(sources[1:], len(ends)) - 1]
+                    offsets = np.searchsorted(sources, offsets)
+                writer.add(numbers[ids], starts, ends, offsets[:-1])
+            writer.finish()
+        corpus.store.copy_into(draft)
+        draft.details["tokenizer"] = (tokenizer or corpus.tokenizer).to_json()
+
+    return Corpus.written(write, output)
+
+
+def sentence_blocks(corpus: Corpus) -> Iterator[tuple[slice, NDArray[np.int64]]]:
+    """Runs of whole sentences: their tokens, and their offsets counted from the run's start."""
+    offsets, first = corpus.sentence_offsets, 0
+    while first < len(offsets) - 1:
+        last = min(int(np.searchsorted(offsets, offsets[first] + BLOCK)), len(offsets) - 1)
+        yield slice(offsets[first], offsets[last]), offsets[first : last + 1] - offsets[first]
+        first = last

@@ -1,0 +1,121 @@
+"""Documents as a stream of bounded pieces, so that no file has to fit in memory."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import chain
+from typing import Literal, TypeAlias
+
+from polyseme.progress import note
+from polyseme.text import layout
+from polyseme.text.scanner import LONGEST_WORD
+
+Unit: TypeAlias = Literal["auto", "file", "block", "line"]
+
+PIECE_CHARACTERS = 1 << 19
+_UNIT_NAMES = {"line": "line", "block": "block of lines between blank lines"}
+
+
+@dataclass(slots=True)
+class Piece:
+    """A document, or a part of one."""
+
+    text: str
+    name: str | None  # None when the piece continues the document before it.
+    metadata: dict[str, str | None] | None = None
+    wrapped: bool | None = None  # None leaves the choice to the piece's own look.
+    markdown: bool = False
+    mid_sentence: bool = False  # It continues the sentence before it too.
+    tagged: list[list[tuple[int, int, str]]] | None = None  # A start, an end and a tag a word.
+
+
+def text_pieces(
+    blocks: Iterator[str], name: str, unit: Unit, wrapped: bool | None, markdown: bool = False
+) -> Iterator[Piece]:
+    """The documents of a plain text. Those that are lines or blocks are named `name:line`."""
+    head = next(blocks, "")
+    following = next(blocks, "")
+    if not following and unit == "file" and len(head) <= PIECE_CHARACTERS:
+        yield Piece(head, name, None, wrapped, markdown)
+        return
+    if wrapped is None:
+        wrapped = layout.is_wrapped(head)
+    if unit == "auto":
+        unit = "file" if wrapped or markdown else layout.document_unit(head)
+        if unit != "file" and "\n" in head.strip():
+            note(f"{name}: each {_UNIT_NAMES[unit]} is a document; --documents changes that.")
+    parts = _parts(chain([head, following], blocks), wrapped)
+    if unit == "file":
+        for number, (text, mid_sentence) in enumerate(parts):
+            yield Piece(text, None if number else name, None, wrapped, markdown, mid_sentence)
+    else:
+        yield from _line_documents(parts, name, unit == "block", wrapped, markdown)
+
+
+def string_pieces(
+    text: str, name: str, metadata: dict[str, str | None] | None, wrapped: bool | None
+) -> Iterator[Piece]:
+    """One document that is already in memory."""
+    text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    if len(text) <= PIECE_CHARACTERS:
+        yield Piece(text, name, metadata, wrapped)
+        return
+    cuts = range(0, len(text), PIECE_CHARACTERS)
+    for piece in text_pieces(
+        (text[at : at + PIECE_CHARACTERS] for at in cuts), name, "file", wrapped
+    ):
+        piece.metadata = metadata
+        yield piece
+
+
+def _parts(blocks: Iterable[str], wrapped: bool) -> Iterator[tuple[str, bool]]:
+    """Cut at paragraphs or lines. Within a longer one, say that the cut is inside a sentence."""
+    rest, mid_sentence = "", False
+    for block in blocks:
+        rest += block
+        if len(rest) < PIECE_CHARACTERS:
+            continue
+        boundary = "\n\n" if wrapped else "\n"
+        cut = rest.rfind(boundary) + len(boundary)
+        is_clean = cut >= len(boundary)
+        if not is_clean:
+            cut = max(map(rest.rfind, " \t\n")) + 1
+            cut = cut if len(rest) - cut <= LONGEST_WORD else len(rest)
+        yield rest[:cut], mid_sentence
+        rest, mid_sentence = rest[cut:], not is_clean
+    yield rest, mid_sentence
+
+
+def _line_documents(
+    parts: Iterable[tuple[str, bool]], name: str, by_block: bool, wrapped: bool, markdown: bool
+) -> Iterator[Piece]:
+    number = 1
+    blanks: list[int] = []  # Blank lines since the last text. Those that end the file are dropped.
+    is_first, line_is_open = True, False
+    for text, mid_sentence in parts:
+        lines = text.split("\n")
+        piece, held = None, []
+        for place, line in enumerate(lines):
+            number += place > 0
+            if not line.strip():
+                if place < len(lines) - 1 and not line_is_open:
+                    blanks.append(number)
+                line_is_open = line_is_open and place == len(lines) - 1
+                continue
+            begins = is_first or bool(blanks) or not (by_block or line_is_open)
+            if piece and begins:
+                yield _filled(piece, held, "")
+            if not by_block:
+                yield from (Piece("", f"{name}:{blank}") for blank in blanks)
+            if begins or not piece:
+                title = f"{name}:{number}" if begins else None
+                continues = mid_sentence and not begins
+                piece, held = Piece("", title, None, wrapped, markdown, continues), []
+            held.append(line)
+            is_first, line_is_open, blanks = False, place == len(lines) - 1, []
+        if piece:
+            yield _filled(piece, held, "\n" if by_block and not (blanks or line_is_open) else "")
+
+
+def _filled(piece: Piece, lines: list[str], end: str) -> Piece:
+    piece.text = "\n".join(lines) + end
+    return piece

@@ -1,0 +1,91 @@
+"""Text that comes with its tags: CoNLL-U, and `word/tag` with a sentence a line."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import TypeAlias
+
+from polyseme.errors import InputError
+from polyseme.text.pieces import PIECE_CHARACTERS, Piece
+
+Sentence: TypeAlias = list[tuple[str, str, str]]  # Each word, its tag, and the space after it.
+
+_NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:\s+id\s*=\s*(.*))?")
+_TAGGED_WORD = re.compile(r"(.+)[/|]([^/|]+)")
+
+
+def conllu_pieces(lines: Iterable[str], name: str) -> Iterator[Piece]:
+    """Tags are UPOS, or else XPOS. `# newdoc` begins a document."""
+    return _pieces(_conllu_sentences(lines, name), name)
+
+
+def slash_pieces(lines: Iterable[str], name: str) -> Iterator[Piece]:
+    """Words are written `word/tag` or `word|tag`. The file is one document."""
+    return _pieces(_slash_sentences(lines, name), name)
+
+
+def looks_tagged(text: str) -> bool:
+    words = text.split()[:-1] or text.split()  # The sample may end inside a word.
+    return bool(words) and sum(map(bool, map(_TAGGED_WORD.fullmatch, words))) >= 0.8 * len(words)
+
+
+def _conllu_sentences(lines: Iterable[str], name: str) -> Iterator[Sentence | str]:
+    sentence: Sentence = []
+    joined_until = 0  # The words of a range such as "3-4 don't" were written as one.
+    range_space = " "
+    for number, line in enumerate(lines, 1):
+        cells = line.split("\t")
+        if not line.strip() or line.startswith("#") or cells[0] == "1" and not joined_until:
+            yield sentence
+            sentence = []
+        if found := _NEW_DOCUMENT.fullmatch(line.strip()):
+            yield found[1] or f"{name}:{number}"
+        if not line.strip() or line.startswith("#"):
+            continue
+        if len(cells) < 10 or not (
+            place := re.fullmatch(r"([0-9]{1,9})(?:([-.])([0-9]{1,9}))?", cells[0])
+        ):
+            raise InputError(
+                f"{name}, line {number}: CoNLL-U has an ID and 9 more tab-separated cells."
+            )
+        space = "" if "SpaceAfter=No" in cells[9] else " "
+        if place[2] == "-":
+            joined_until, range_space = int(place[3]), space
+        elif place[2] is None:
+            if joined_until:
+                is_last = int(place[1]) >= joined_until
+                space, joined_until = (range_space, 0) if is_last else ("", joined_until)
+            sentence.append((cells[1], next((t for t in cells[3:5] if t != "_"), "X"), space))
+    yield sentence
+
+
+def _slash_sentences(lines: Iterable[str], name: str) -> Iterator[Sentence | str]:
+    for number, line in enumerate(lines, 1):
+        sentence = []
+        for token in line.split():
+            cut = max(token.rfind("/"), token.rfind("|"))
+            if not 0 < cut < len(token) - 1:
+                raise InputError(f"{name}, line {number}: '{token[:40]}' is not written word/tag.")
+            sentence.append((token[:cut], token[cut + 1 :], " "))
+        yield sentence
+
+
+def _pieces(items: Iterable[Sentence | str], name: str) -> Iterator[Piece]:
+    """Rebuild the text, a sentence a line. A string among the sentences names a new document."""
+    title: str | None = name
+    parts: list[str] = []
+    tagged: list[list[tuple[int, int, str]]] = []
+    size = 0
+    for item in items:
+        if tagged and (isinstance(item, str) or size > PIECE_CHARACTERS):
+            yield Piece("".join(parts), title, tagged=tagged)
+            title, parts, tagged, size = None, [], [], 0
+        if isinstance(item, str):
+            title = item
+        elif item:
+            tagged.append([])
+            for word, tag, space in [*item[:-1], (*item[-1][:2], "\n")]:
+                tagged[-1].append((size, size + len(word), tag))
+                parts.append(word + space)
+                size += len(word) + len(space)
+    if tagged:
+        yield Piece("".join(parts), title, tagged=tagged)

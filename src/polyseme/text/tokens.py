@@ -1,0 +1,175 @@
+"""The tokeniser: settings that travel with a corpus, so that queries are read as its text was."""
+
+import re
+import unicodedata
+from collections.abc import Sequence
+from dataclasses import dataclass, fields, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from polyseme.errors import SettingError
+from polyseme.text import contractions, labels
+from polyseme.text.scanner import APOSTROPHES, HYPHENS, INVISIBLE, Tokens, scan_words
+
+STEMMERS = {
+    "ar": "arabic", "ca": "catalan", "da": "danish", "de": "german", "el": "greek",
+    "en": "english", "es": "spanish", "eu": "basque", "fi": "finnish", "fr": "french",
+    "ga": "irish", "hi": "hindi", "hu": "hungarian", "hy": "armenian", "id": "indonesian",
+    "it": "italian", "lt": "lithuanian", "ne": "nepali", "nl": "dutch", "no": "norwegian",
+    "pt": "portuguese", "ro": "romanian", "ru": "russian", "sr": "serbian", "sv": "swedish",
+    "ta": "tamil", "tr": "turkish", "yi": "yiddish",
+}  # fmt: skip
+_LIGATURES = dict(zip("ﬀﬁﬂﬃﬄ", ["ff", "fi", "fl", "ffi", "ffl"], strict=True))  # From PDF files.
+_PLAIN = dict.fromkeys(APOSTROPHES[1:], "'") | dict.fromkeys(HYPHENS[1:], "-")
+_PLAIN |= dict.fromkeys(INVISIBLE, "") | _LIGATURES
+_ORNATE = re.compile(f"[{''.join(_PLAIN)}]")
+
+
+@dataclass(frozen=True)
+class Scan:
+    """The tokens of many texts. Those of text `t` are `offsets[t]:offsets[t + 1]`.
+
+    Token `i` is `words[ids[i]]`, and was `texts[text[i]][starts[i]:ends[i]]`.
+    """
+
+    words: list[str]
+    ids: NDArray[np.int32]
+    offsets: NDArray[np.int64]
+    text: NDArray[np.int64]
+    starts: NDArray[np.int64]
+    ends: NDArray[np.int64]
+
+
+@dataclass(frozen=True)
+class Tokenizer:
+    """How text becomes tokens.
+
+    >>> Tokenizer().tokenize("İzmir’s CAFÉ, naïve and well-known.")
+    ["izmir's", 'café', 'naïve', 'and', 'well', 'known']
+    >>> Tokenizer().normalize("New York"), Tokenizer(tagger="given").normalize("Run|verb")
+    ('new_york', 'run|VERB')
+    """
+
+    lowercase: bool = True
+    tokenized: bool = False  # Split on spaces alone, and change no spelling.
+    language: str = "en"
+    stop_words: tuple[str, ...] = ()
+    stem: bool = False
+    contractions: bool = False
+    tagger: str | None = None  # A spaCy model's name, or "given" for tags that came with the text.
+    phrases: tuple[str, ...] = ()  # Each is its words, parted by spaces.
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch("[a-z]{2,3}", self.language):
+            raise SettingError(f"language must be a code such as en or fr, not '{self.language}'.")
+        if self.stem and self.language not in STEMMERS:
+            raise SettingError(f"Stemming needs one of these languages: {', '.join(STEMMERS)}.")
+
+    def __repr__(self) -> str:
+        shown = (f"{name}={value!r}" for name, value in self.summary().items())
+        return f"Tokenizer({', '.join(shown)})"
+
+    def summary(self) -> dict[str, Any]:
+        """The settings, with each list of words given as its length."""
+        return {k: len(v) if isinstance(v, list) else v for k, v in self.to_json().items()}
+
+    def to_json(self) -> dict[str, Any]:
+        settings = {field.name: getattr(self, field.name) for field in fields(self)}
+        return {k: list(v) if isinstance(v, tuple) else v for k, v in settings.items()}
+
+    @classmethod
+    def from_json(cls, settings: dict[str, Any]) -> Self:
+        frozen: Any = {k: tuple(v) if isinstance(v, list) else v for k, v in settings.items()}
+        return cls(**frozen)
+
+    def normalize(self, word: str) -> str:
+        """Spell a word, a phrase, a tagged word or a sense as the corpus does."""
+        word = word.strip()
+        if self.tokenized and not self.tagger:
+            return re.sub(r"[ \t\n]+", labels.PHRASE_MARK, word)
+        word, sense = labels.split_sense(word)
+        word, tag = labels.split_tag(word)
+        # A tagger draws its own word boundaries, which may leave hyphens and points in a word.
+        parts = [] if self.tagger else self.query_words(word)
+        word = labels.PHRASE_MARK.join(parts or self.fold(word.split()))
+        word = labels.join_tag(word, tag.upper()) if tag else word
+        return labels.join_sense(word, sense) if sense else word
+
+    def query_words(self, query: str) -> list[str]:
+        """The single words of a query, with its stop words, and with no phrases joined."""
+        if re.search(r"^[<#@]|[+#>]$", query):  # "C++" must not be answered as if it were "c".
+            return self.fold(query.split())
+        return replace(self, stop_words=(), phrases=()).words(query).tolist()
+
+    def tokenize(self, text: str) -> list[str]:
+        """The tokens of one text. Tags come from a tagger, so they are not added here."""
+        scan = self.scan([text])
+        return [scan.words[word] for word in scan.ids.tolist()]
+
+    def scan(self, texts: Sequence[str]) -> Scan:
+        """Tokenise many texts at once, keeping each token's place."""
+        origins = np.cumsum([0, *(len(text) + 1 for text in texts)])
+        tokens = self.words("\n".join(texts))
+        if self.phrases:
+            tokens = self._phrase_book.join(tokens, np.searchsorted(tokens.starts, origins))
+        offsets = np.searchsorted(tokens.starts, origins)
+        text = np.repeat(np.arange(len(texts)), np.diff(offsets))
+        starts, ends = tokens.starts - origins[text], tokens.ends - origins[text]
+        return Scan(tokens.words, tokens.ids, offsets, text, starts, ends)
+
+    def words(self, text: str) -> Tokens:
+        """The single words of a text. Spans are taken first, as folding can change a length."""
+        tokens = scan_words(text, split_on_spaces=self.tokenized)
+        if not self.tokenized:
+            tokens = tokens.respelled(self.fold(tokens.words))
+        elides = self.language in contractions.ELISIONS and not self.tokenized
+        if self.stop_words or self.stem or self.contractions or elides:
+            return tokens.expanded(self.rewrite)
+        return tokens
+
+    def fold(self, words: list[str]) -> list[str]:
+        """One spelling for the forms of a word that differ only in case or in encoding."""
+        if self.tokenized or not words:
+            return words
+        text = _ORNATE.sub(lambda found: _PLAIN[found[0]], "\n".join(words))
+        text = unicodedata.normalize("NFC", text)
+        if self.lowercase:
+            text = text.replace("I", "ı") if self.language in ("tr", "az") else text
+            text = unicodedata.normalize("NFC", text.replace("İ", "i").lower())
+        return text.split("\n")
+
+    def rewrite(self, word: str) -> list[str]:
+        """What a folded word becomes: nothing if it is a stop word, two words if it hides two."""
+        parts = [word]
+        if self.contractions:
+            parts = contractions.expand_contraction(word)
+        elif self.language in contractions.ELISIONS and not self.tokenized:
+            parts = contractions.split_elision(word, self.language)
+        kept = [part for part in parts if part.lower() not in self._stop_words]
+        return list(map(self._stem, kept)) if self.stem else kept
+
+    def _stem(self, word: str) -> str:
+        if word not in self._stems:
+            import snowballstemmer
+
+            # A stemmer holds state, so threads cannot share one.
+            stemmer = snowballstemmer.stemmer(STEMMERS[self.language])
+            self._stems[word] = stemmer.stemWord(word) or word
+        return self._stems[word]
+
+    @cached_property
+    def _stems(self) -> dict[str, str]:
+        return {}
+
+    @cached_property
+    def _stop_words(self) -> frozenset[str]:
+        return frozenset(word.lower() for word in self.fold(list(self.stop_words)))
+
+    @cached_property
+    def _phrase_book(self) -> Any:
+        from polyseme.text.phrase_book import PhraseBook
+
+        return PhraseBook(self.phrases)
