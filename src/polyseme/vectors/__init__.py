@@ -1,0 +1,1 @@
+"""Word vectors: queries, storage, and the file formats of other tools."""

@@ -1,0 +1,280 @@
+"""Words with their vectors, and the questions that they answer."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import Any, Literal, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from polyseme.errors import InputError, SettingError
+from polyseme.storage.files import PathLike
+from polyseme.storage.stores import Store, writing_store
+from polyseme.text.tokens import Tokenizer
+from polyseme.vectors.lookup import Lookup, Sense
+from polyseme.vectors.nearest import (
+    Floats,
+    Rows,
+    best_rows,
+    cosine_blocks,
+    inverse_lengths,
+    log_affinity,
+    unit_rows,
+)
+from polyseme.vectors.neighbours import Neighbour, Neighbours
+from polyseme.vectors.subwords import Subwords
+from polyseme.vocabulary import Vocabulary
+
+KIND = "vectors"
+QUERIES_AT_ONCE = 1024
+
+Term: TypeAlias = str | NDArray[Any]
+AnalogyMethod: TypeAlias = Literal["add", "mul"]
+
+
+class Vectors:
+    """A vector for each word. Queries are normalised the way the training text was.
+
+    >>> pets = Vectors(["cat", "kitten", "trout"], [[1, 0], [0.8, 0.6], [0, 1]])
+    >>> pets.similar("Cat")
+     0.800  kitten
+     0.000  trout
+    >>> pets["trout"]
+    array([0., 1.], dtype=float32)
+    """
+
+    def __init__(
+        self,
+        vocabulary: Vocabulary | Sequence[str],
+        matrix: ArrayLike,
+        tokenizer: Tokenizer | None = None,
+        subwords: Subwords | None = None,
+        provenance: dict[str, Any] | None = None,
+    ) -> None:
+        self.vocabulary = (
+            vocabulary if isinstance(vocabulary, Vocabulary) else Vocabulary(vocabulary)
+        )
+        self.matrix: Floats = np.ascontiguousarray(matrix, np.float32)
+        self.tokenizer = tokenizer
+        self.subwords = subwords
+        self.provenance = provenance or {}
+        self.lookup = Lookup(self.vocabulary, tokenizer)
+        if self.matrix.ndim != 2 or len(self.matrix) != len(self) or not self.matrix.size:
+            raise InputError(
+                f"Vectors need a row of numbers for each word, and at least one word; here are "
+                f"{len(self):,} words and a matrix of shape {self.matrix.shape}."
+            )
+        self._scales = inverse_lengths(self.matrix)
+        if np.isnan(self._scales).any():
+            word = self.words[int(np.isnan(self._scales).argmax())]
+            raise InputError(f"The vector of '{word}' is not finite, or too long to measure.")
+        if len(self.vocabulary.index) < len(self):
+            word = next(w for row, w in enumerate(self) if self.vocabulary.index[w] != row)
+            raise InputError(f"The word '{word}' is listed twice.")
+
+    @property
+    def words(self) -> list[str]:
+        return self.vocabulary.words
+
+    @property
+    def dim(self) -> int:
+        return int(self.matrix.shape[1])
+
+    @cached_property
+    def unit(self) -> Floats:
+        """The matrix with every row scaled to length one. Zero rows stay zero."""
+        return self.matrix * self._scales[:, None]
+
+    def __len__(self) -> int:
+        return len(self.vocabulary)
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self.words)
+
+    def __contains__(self, word: object) -> bool:
+        """Whether training met the word. Subwords may give other words a vector too."""
+        return isinstance(word, str) and (
+            self.lookup.find(word) is not None or bool(self.senses(word))
+        )
+
+    def __getitem__(self, word: str | Iterable[str]) -> Floats:
+        """A word's vector, or a matrix with a row for each of several words."""
+        if isinstance(word, str):
+            return self._resolve(word)[0]
+        return self._gather(word)[0]
+
+    def __repr__(self) -> str:
+        return f"Vectors({len(self):,} words, {self.dim} dimensions)"
+
+    def senses(self, word: str) -> list[Sense]:
+        """The word's tagged and labelled forms, such as `run|VERB`, commonest first."""
+        return self.lookup.senses(word)
+
+    def similarity(self, first: Term, second: Term) -> float:
+        """The cosine between two words or vectors."""
+        one, other = unit_rows(self._gather([first, second])[0])
+        return float(one @ other)
+
+    def similar(
+        self,
+        positive: Term | Iterable[Term],
+        k: int = 10,
+        *,
+        negative: Term | Iterable[Term] = (),
+        tag: str | None = None,
+        limit: int | None = None,
+    ) -> Neighbours:
+        """The `k` words nearest to a word or vector, or to a sum of terms less the `negative` ones.
+
+        Words of the query are left out. `tag` admits only words with that tag, and `limit` only
+        that many of the commonest words.
+        """
+        added, added_rows = self._gather(positive)
+        taken, taken_rows = self._gather(negative)
+        if not added_rows and not taken_rows:
+            raise InputError("The query is empty: give a word or a vector.")
+        query = unit_rows(added).sum(axis=0) - unit_rows(taken).sum(axis=0)
+        return self._search(query[None], [added_rows + taken_rows], k, self._among(tag, limit))[0]
+
+    def similar_batch(
+        self,
+        queries: Iterable[Term],
+        k: int = 10,
+        *,
+        tag: str | None = None,
+        limit: int | None = None,
+    ) -> list[Neighbours]:
+        """The neighbours of each word or vector: much faster than asking one at a time."""
+        matrix, rows = self._gather(queries)
+        return self._search(matrix, [[row] for row in rows], k, self._among(tag, limit))
+
+    def analogy(
+        self,
+        a: Term,
+        b: Term,
+        c: Term,
+        k: int = 10,
+        *,
+        method: AnalogyMethod = "add",
+        tag: str | None = None,
+        limit: int | None = None,
+    ) -> Neighbours:
+        """`a` is to `b` as `c` is to what? By 3CosAdd, or with `method="mul"` by 3CosMul.
+
+        >>> people = Vectors(["man", "woman", "king", "queen", "boy"],
+        ...                  [[1, 0, 0], [0, 1, 0], [1, 0, 1], [0, 1, 1], [1, 0, -1]])
+        >>> people.analogy("man", "woman", "king", k=1).words
+        ['queen']
+        """
+        check_analogy_method(method)
+        if method == "add":
+            return self.similar([b, c], k, negative=[a], tag=tag, limit=limit)
+        terms, rows = self._gather([a, b, c])
+        among = self._among(tag, limit)
+        blocks = (
+            np.exp(log_affinity(cosines) @ np.array([[-1], [1], [1]], np.float32))
+            for cosines in cosine_blocks(self.matrix, self._scales, unit_rows(terms), among)
+        )
+        return self._rank(blocks, [rows], k, among)[0]
+
+    def odd_one_out(self, words: Sequence[str]) -> str:
+        """The word that is farthest from the mean of them all."""
+        if isinstance(words, str) or len(words) < 3:
+            raise InputError("Give a list of at least three words.")
+        unit = unit_rows(self[words])
+        return words[int(np.argmin(unit @ unit.mean(axis=0)))]
+
+    def nearest(self, queries: Floats, k: int) -> tuple[Rows, Floats]:
+        """Rows and cosines of the `k` words nearest to each row of `queries`, none left out."""
+        every = range(len(self))
+        found = [
+            best_rows(
+                cosine_blocks(self.matrix, self._scales, part, every), len(part), min(k, len(self))
+            )
+            for part in np.split(unit_rows(queries), range(0, len(queries), QUERIES_AT_ONCE)[1:])
+        ]
+        rows, cosines = zip(*found, strict=True)
+        return np.concatenate(rows), np.concatenate(cosines)
+
+    def save(self, path: PathLike) -> None:
+        """Write a folder that `polyseme.load` opens by memory map. The write is atomic."""
+        with writing_store(path, KIND) as draft:
+            self.vocabulary.write(draft)
+            draft.array("matrix", self.matrix)
+            draft.details["provenance"] = self.provenance
+            if self.tokenizer is not None:
+                draft.json("tokenizer", self.tokenizer.to_json())
+            if self.subwords is not None:
+                self.subwords.write(draft)
+
+    @classmethod
+    def load(cls, path: PathLike) -> Self:
+        """Open what `save` wrote. `polyseme.load` also opens the files of other tools."""
+        store = Store(path, KIND)
+        vocabulary = Vocabulary.read(store)
+        matrix = store.array("matrix", np.float32, (len(vocabulary), None))
+        return cls(
+            vocabulary,
+            matrix,
+            Tokenizer.from_json(store.json("tokenizer")) if "tokenizer.json" in store else None,
+            Subwords.read(store, matrix.shape[1]) if "subwords" in store.details else None,
+            store.details["provenance"],
+        )
+
+    def _resolve(self, term: Term) -> tuple[Floats, int | None]:
+        """A term's vector, and its row if it has one."""
+        if not isinstance(term, str):
+            vector = np.asarray(term, np.float32)
+            if vector.shape != (self.dim,) or np.isnan(inverse_lengths(vector)):
+                raise InputError(f"A query is a word or a vector of {self.dim} finite numbers.")
+            return vector, None
+        if (row := self.lookup.choose(term)) is not None:
+            return self.matrix[row], row
+        if self.subwords is not None:
+            spelt = self.tokenizer.normalize(term) if self.tokenizer else term
+            if (built := self.subwords.vector(spelt)) is not None:
+                return built, None
+        raise self.lookup.unknown(term)
+
+    def _gather(self, terms: Term | Iterable[Term]) -> tuple[Floats, list[int | None]]:
+        listed = [terms] if isinstance(terms, str) else list(terms)
+        if listed and isinstance(listed[0], int | float | np.number):
+            listed = [np.asarray(listed)]  # Not a list of terms, but one vector.
+        found = [self._resolve(term) for term in listed]
+        matrix = np.array([vector for vector, _ in found], np.float32).reshape(-1, self.dim)
+        return matrix, [row for _, row in found]
+
+    def _among(self, tag: str | None, limit: int | None) -> Rows | range:
+        if limit is not None and limit < 1:
+            raise SettingError(f"limit must be at least 1, not {limit}.")
+        return (range(len(self)) if tag is None else np.array(self.lookup.tagged(tag)))[:limit]
+
+    def _search(
+        self, queries: Floats, skipped: list[list[int | None]], k: int, among: Rows | range
+    ) -> list[Neighbours]:
+        answers = []
+        for start in range(0, len(queries), QUERIES_AT_ONCE):
+            part = slice(start, start + QUERIES_AT_ONCE)
+            blocks = cosine_blocks(self.matrix, self._scales, unit_rows(queries[part]), among)
+            answers += self._rank(blocks, skipped[part], k, among)
+        return answers
+
+    def _rank(
+        self, blocks: Iterable[Floats], skipped: list[list[int | None]], k: int, among: Rows | range
+    ) -> list[Neighbours]:
+        if k < 1:
+            raise SettingError(f"k must be at least 1, not {k}.")
+        places, scores = best_rows(blocks, len(skipped), min(k + len(skipped[0]), len(among)))
+        rows = places if isinstance(among, range) else among[places]
+        words = self.words
+        return [
+            Neighbours(
+                [Neighbour(words[r], s) for r, s in zip(*found, strict=True) if r not in skip][:k]
+            )
+            for skip, *found in zip(skipped, rows.tolist(), scores.tolist(), strict=True)
+        ]
+
+
+def check_analogy_method(method: str) -> None:
+    if method not in ("add", "mul"):
+        raise SettingError(f"The analogy method is 'add' or 'mul', not '{method}'.")
