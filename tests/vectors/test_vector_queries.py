@@ -1,3 +1,5 @@
+from itertools import pairwise
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -88,7 +90,7 @@ def test_a_zero_vector_scores_zero():
 
 def test_an_unknown_word_gets_suggestions():
     vectors = ps.Vectors(["otter", "heron"], np.eye(2))
-    with pytest.raises(KeyError, match="no vector for 'Oter'. Did you mean otter"):
+    with pytest.raises(KeyError, match=r"no vector for 'Oter'\. Did you mean otter"):
         vectors.similar("Oter")
     assert "oter" not in vectors
 
@@ -144,7 +146,7 @@ def test_neighbours_stay_text_in_a_notebook():
 def test_ngrams_hash_as_in_fasttext(words, shortest, extra):
     fasttext = pytest.importorskip("gensim.models.fasttext")
     offsets, ids = ngram_buckets(words, shortest, shortest + extra, 2_000_000)
-    assert [ids[a:b].tolist() for a, b in zip(offsets, offsets[1:], strict=False)] == [
+    assert [ids[a:b].tolist() for a, b in pairwise(offsets)] == [
         fasttext.ft_ngram_hashes(word, shortest, shortest + extra, 2_000_000) for word in words
     ]
 

@@ -21,7 +21,7 @@ def convert(
     vectors
         Saved vectors, or a word2vec, GloVe or fastText file.
     out
-        The file to write; .gz, .bz2, .xz or .zst compresses it. A folder for projector and polyseme.
+        A file, compressed if it ends in .gz, .bz2, .xz or .zst; a folder for projector or polyseme.
     to
         The format to write.
     encoding

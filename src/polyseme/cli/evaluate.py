@@ -39,7 +39,7 @@ def evaluate(
         By default, all the cores that this process may use.
     """
     saved = [file for file in files if Path(file).is_dir()]  # A folder can only be more vectors.
-    models = [vectors, *saved, *against or ()]
+    models = [vectors, *saved, *(against or ())]
     tests = [file for file in files if file not in saved]
     found = scores.evaluate(
         models, tests, method=method, limit=limit, encoding=encoding, threads=threads

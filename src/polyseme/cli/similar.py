@@ -6,8 +6,8 @@ from cyclopts import Parameter
 
 from polyseme.cli.output import JsonFlag, show_json, show_rows
 from polyseme.errors import SettingError
-from polyseme.vectors.formats import load_vectors
 from polyseme.text.labels import bare
+from polyseme.vectors.formats import load_vectors
 from polyseme.vectors.lookup import Sense
 from polyseme.vectors.neighbours import Neighbours
 from polyseme.vectors.vectors import Vectors
@@ -45,16 +45,16 @@ def similar(
     """
     if not words:
         raise SettingError("Name a word after the vectors: polyseme similar VECTORS WORD")
-    model = load_vectors(vectors)
+    model, plus, minus = load_vectors(vectors), plus or [], minus or []
     answers = [
-        (query, model.similar([query.word, *plus or ()], k, negative=minus or (), tag=tag, limit=limit))
+        (query, model.similar([query.word, *plus], k, negative=minus, tag=tag, limit=limit))
         for word in words
         for query in _queries(model, word)
     ]
     if as_json:
         return show_json(_flat(answers))
     for number, (query, neighbours) in enumerate(answers):
-        title = " - ".join([" + ".join([query.word, *plus or ()]), *minus or ()])
+        title = " - ".join([" + ".join([query.word, *plus]), *minus])
         if query.word not in model:
             title += " (not in the vocabulary; built from its subwords)"
         elif query.occurrences:

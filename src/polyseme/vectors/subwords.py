@@ -71,9 +71,11 @@ class Subwords:
         rows = rows[inside][self.used[rows[inside]] == ids[inside]]
         return np.asarray(self.matrix[rows].mean(axis=0)) if len(rows) else None
 
+    def sizes(self) -> dict[str, int]:
+        return {"shortest": self.shortest, "longest": self.longest, "buckets": self.buckets}
+
     def write(self, draft: Draft) -> None:
-        sizes = {"shortest": self.shortest, "longest": self.longest, "buckets": self.buckets}
-        draft.details["subwords"] = sizes
+        draft.details["subwords"] = self.sizes()
         draft.array("subword_buckets", self.used.astype(np.int32))
         draft.array("subword_matrix", np.asarray(self.matrix, np.float32))
 

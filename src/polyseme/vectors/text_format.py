@@ -1,4 +1,4 @@
-"""Vectors as text, a word and its numbers a line: word2vec and fastText with a header, GloVe without.
+"""A word and its numbers on each line: word2vec and fastText with a header, GloVe without.
 
 Polars parses the numbers, a chunk of lines at a time. Words are split off first, because they
 may hold spaces or broken characters.
@@ -107,7 +107,7 @@ def _dimensions(name: str, sample: list[bytes], header: tuple[int, int] | None) 
     if not dim or all(b"." in start and NUMBER.fullmatch(start) for start in starts):
         raise InputError(
             f"{name} is not a vector file: its lines are not a word and then numbers, with spaces "
-            "between them and points in decimals. The formats read are word2vec, GloVe and fastText."
+            "between them and points in decimals. Polyseme reads word2vec, GloVe and fastText."
         )
     check_declared(name, 1, dim)
     return dim
