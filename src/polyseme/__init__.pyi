@@ -1,6 +1,10 @@
+from . import plots as plots
 from .corpus.corpus import Corpus as Corpus
 from .corpus.options import TextOptions as TextOptions
 from .corpus.preparation import prepare as prepare
+from .documents.clustering import cluster as cluster
+from .documents.search import document_vectors as document_vectors
+from .documents.transformer import DocumentVectorizer as DocumentVectorizer
 from .errors import InputError as InputError
 from .errors import PolysemeError as PolysemeError
 from .errors import PolysemeWarning as PolysemeWarning

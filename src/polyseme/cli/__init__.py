@@ -25,6 +25,7 @@ VERBS = {
     "refine": "Push antonyms apart and pull synonyms together.",
     "plot": "Draw a map of words, or another figure.",
     "cluster": "Group documents by topic.",
+    "documents": "Find documents by meaning, or write their vectors.",
     "senses": "Find, learn and label word senses.",
     "report": "Write a whole study of a corpus as one HTML file.",
     "explore": "Browse words, documents and senses in a local web page.",
