@@ -1,7 +1,9 @@
 from . import plots as plots
 from .corpus.corpus import Corpus as Corpus
+from .corpus.keywords import concordance as concordance
 from .corpus.options import TextOptions as TextOptions
 from .corpus.preparation import prepare as prepare
+from .corpus.statistics import stats as stats
 from .documents.clustering import cluster as cluster
 from .documents.search import document_vectors as document_vectors
 from .documents.transformer import DocumentVectorizer as DocumentVectorizer
@@ -19,3 +21,9 @@ from .vectors.keyed_vectors import to_gensim as to_gensim
 from .vectors.lookup import UnknownWordError as UnknownWordError
 from .vectors.vectors import Vectors as Vectors
 from .vocabulary import Vocabulary as Vocabulary
+from .training.api import train as train
+from .training.settings import CBOW as CBOW
+from .training.settings import SVD as SVD
+from .training.settings import GloVe as GloVe
+from .training.settings import SkipGram as SkipGram
+from .training.collocates import collocates as collocates

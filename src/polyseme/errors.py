@@ -21,6 +21,10 @@ class StoreError(PolysemeError):
     """A saved result cannot be opened, or cannot be written where it was asked for."""
 
 
+class DivergenceError(PolysemeError):
+    """Training went astray, and would have given meaningless vectors."""
+
+
 class MissingExtraError(PolysemeError, ImportError):
     """An optional dependency is not installed."""
 

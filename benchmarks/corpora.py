@@ -1,0 +1,42 @@
+"""The two benchmark corpora, prepared once, and the scores of vectors trained on them."""
+
+import tempfile
+from functools import cache
+from pathlib import Path
+
+import polyseme as ps
+from polyseme.evaluation.judgements import read_judgements
+
+CACHE = Path(tempfile.gettempdir()) / "polyseme-benchmarks"
+CORPORA = {"Slate": "slate.tar.xz", "Wikipedia": "wikipedia-16m.txt.xz"}
+TESTS = {
+    "WordSim": "wordsim353.tsv",
+    "SimLex": "simlex999.txt",
+    "MEN": "men.txt",
+    "Analogy": "questions-words.txt",
+}
+
+
+@cache
+def prepared(data, name):
+    """The corpus's folder, and a file of the same tokens, a sentence a line, for the peers."""
+    CACHE.mkdir(exist_ok=True)
+    corpus = ps.prepare(data / "corpora" / CORPORA[name], CACHE / f"{name}.corpus")
+    tokens = CACHE / f"{name}.txt"
+    with tokens.open("w", encoding="utf-8") as lines:
+        lines.writelines(" ".join(sentence) + "\n" for sentence in corpus.sentences())
+    return corpus.path, tokens
+
+
+@cache
+def _judgements(data):
+    return [read_judgements(data / "judgements" / file) for file in TESTS.values()]
+
+
+def scores(data, vectors):
+    results = ps.evaluate(vectors, _judgements(data))
+    return {name: results[Path(file).stem].score for name, file in TESTS.items()}
+
+
+def shown(scores):
+    return {name: f"{score:.3f}" for name, score in scores.items()}

@@ -1,0 +1,61 @@
+"""The means of one training run: workers, a memory budget, and a shelf for what exceeds it."""
+
+import secrets
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from polyseme.parallel import Client, ordered_map, worker_count
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+Floats: TypeAlias = NDArray[np.float32]
+Shelved: TypeAlias = NDArray[Any] | Path  # An array in memory, or the file that holds it.
+
+MEMORY = 512 << 20
+
+
+@dataclass(frozen=True)
+class Workshop:
+    """Threads or a cluster, a scratch folder that all of them see, and a budget in bytes."""
+
+    scratch: Path
+    threads: int | None = None
+    client: Client | None = None
+    memory: int = MEMORY
+
+    @property
+    def workers(self) -> int:
+        return worker_count(self.threads, self.client)
+
+    def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+        return ordered_map(function, items, threads=self.threads, client=self.client)
+
+    def shelf(self, size: float = 0) -> Path | None:
+        """Where `size` bytes belong: on disk if they are over budget or a cluster needs them."""
+        return self.scratch if self.client is not None or size > self.memory else None
+
+
+def shelve(array: NDArray[Any], shelf: Path | None) -> Shelved:
+    """Each file has a new name, so a task that runs twice cannot spoil its first result."""
+    if shelf is None:
+        return array
+    path = shelf / f"{secrets.token_hex(8)}.npy"
+    np.save(path, array, allow_pickle=False)
+    return path
+
+
+def fetch(shelved: Shelved) -> NDArray[Any]:
+    """A read-only view, wherever the array is: Numba compiles again for a writable one."""
+    view = np.asarray(np.load(shelved, "r") if isinstance(shelved, Path) else shelved).view()
+    view.flags.writeable = False
+    return view
+
+
+def discard(shelved: Shelved) -> None:
+    if isinstance(shelved, Path):
+        shelved.unlink(missing_ok=True)
