@@ -8,6 +8,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from contextvars import copy_context
 from pathlib import Path
+from signal import SIG_IGN, SIGINT, signal
 from typing import Any, TypeAlias, TypeVar
 
 from polyseme.errors import SettingError
@@ -44,11 +45,13 @@ def ordered_map(
     threads: int | None = None,
     client: Client | None = None,
     ahead: int = 2,
+    processes: bool = False,
 ) -> Iterator[Result]:
     """Yield `function(item)` for each item, in order, with `ahead` calls a worker in flight.
 
     Items are drawn lazily, so memory stays bounded and Ctrl-C waits only for the running calls.
     Dask reruns the call of a worker that dies, so `function` must be safe to repeat.
+    Local work that holds the GIL can ask for `processes` instead of threads.
 
     >>> list(ordered_map(abs, [-2, 1, -3], threads=2))
     [2, 1, 3]
@@ -59,10 +62,12 @@ def ordered_map(
         return
     pending: deque[Any] = deque()
     with ExitStack() as stack:
-        pool = stack.enter_context(ThreadPoolExecutor(workers)) if client is None else None
+        pool = stack.enter_context(_pool(workers, processes)) if client is None else None
         stack.callback(lambda: [future.cancel() for future in pending])
         for item in items:
-            if pool is not None:
+            if pool is not None and processes:
+                pending.append(pool.submit(function, item))
+            elif pool is not None:
                 pending.append(pool.submit(copy_context().run, function, item))
             elif client is not None:
                 pending.append(client.submit(_call, function, _Opaque(item), pure=False))
@@ -70,6 +75,15 @@ def ordered_map(
                 yield pending.popleft().result()
         while pending:
             yield pending.popleft().result()
+
+
+def _pool(workers: int, processes: bool) -> Any:
+    if not processes:
+        return ThreadPoolExecutor(workers)
+    # Unlike multiprocessing, loky needs no `__main__` guard in the user's script.
+    from joblib.externals.loky import ProcessPoolExecutor
+
+    return ProcessPoolExecutor(workers, initializer=signal, initargs=(SIGINT, SIG_IGN))
 
 
 class _Opaque:

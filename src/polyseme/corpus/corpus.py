@@ -7,8 +7,9 @@ import shutil
 import tempfile
 import weakref
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import pairwise
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -64,7 +65,7 @@ class Corpus:
 
     @classmethod
     def written(cls, write: Callable[[Draft], object], path: PathLike | None = None) -> Corpus:
-        """The corpus that `write` drafts: at `path`, or in a folder that lasts as long as it does."""
+        """The corpus that `write` drafts: at `path`, or in a folder that goes when it does."""
         folder = None if path else tempfile.mkdtemp(prefix="polyseme-")
         target = path or Path(str(folder), KIND)
         try:
@@ -157,19 +158,27 @@ class Corpus:
     def word_ids(self, word: str) -> list[int]:
         """The ids of a word, with those of its tagged forms and its senses."""
         for spelling in dict.fromkeys([word, self.tokenizer.normalize(word)]):
-            found = [place for place, known in self._beginning_with(spelling) if known == spelling]
-            forms = self._beginning_with(spelling)
-            found += [forms[at][0] for at in labels.labelled_forms(spelling, [w for _, w in forms])]
+            found = []
+            with suppress(ValueError):  # One search is much quicker than building the index.
+                found.append(self.vocabulary.words.index(spelling))
+            places, tokens = self._labelled
+            found += [places[at] for at in labels.labelled_forms(spelling, tokens)]
             if found:
                 return found
         return []
 
     def positions(self, word: str) -> NDArray[np.int64]:
         """Where in `ids` a word is, under any tag or sense."""
-        wanted = self.word_ids(word)
+        return self.positions_of(self.word_ids(word))
+
+    def positions_of(self, word_ids: ArrayLike) -> NDArray[np.int64]:
+        wanted = np.asarray(word_ids, np.int32)
+        is_wanted = np.zeros(len(self.vocabulary), bool)
+        is_wanted[wanted] = True
+        matches = partial(np.equal, wanted[0]) if len(wanted) == 1 else is_wanted.take
         found = [
-            np.flatnonzero(np.isin(self.ids[block], wanted, kind="sort")) + block.start
-            for block in blocks(len(self.ids) if wanted else 0)
+            np.flatnonzero(matches(self.ids[block])) + block.start
+            for block in blocks(len(self.ids) if len(wanted) else 0)
         ]
         return np.concatenate([np.zeros(0, np.int64), *found])
 
@@ -180,7 +189,7 @@ class Corpus:
         # Spans are stored in bytes. Characters are the bytes that do not continue another.
         distinct, which = np.unique(sentence, return_inverse=True)
         spans = self.sentence_spans[distinct]
-        joined = b"".join(self._text.data[start:end] for start, end in spans.tolist())
+        joined = b"".join(self.text_bytes.data[start:end] for start, end in spans.tolist())
         continuing = np.flatnonzero(np.frombuffer(joined, np.uint8) & 0xC0 == 0x80)
         sizes = spans[:, 1] - spans[:, 0]
         origin = (np.cumsum(sizes) - sizes)[which]
@@ -206,7 +215,7 @@ class Corpus:
     # The original text is UTF-8, and these offsets count its bytes.
 
     def text_between(self, start: int, end: int) -> str:
-        return str(self._text.data[start:end], "utf-8", "ignore")
+        return str(self.text_bytes.data[start:end], "utf-8", "ignore")
 
     def token_spans(self, positions: Any) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
         starts, sizes = self._token_places
@@ -221,7 +230,7 @@ class Corpus:
         return self.store.array("document_starts", np.int64, (len(self.document_offsets),))
 
     @cached_property
-    def _text(self) -> NDArray[np.uint8]:
+    def text_bytes(self) -> NDArray[np.uint8]:
         return self.store.array("text", np.uint8, (None,))
 
     @cached_property
@@ -234,10 +243,11 @@ class Corpus:
     def _token_count(self) -> int:
         return int(self.vocabulary.counts.sum())
 
-    def _beginning_with(self, prefix: str) -> list[tuple[int, str]]:
-        return [
-            (at, word) for at, word in enumerate(self.vocabulary.words) if word.startswith(prefix)
-        ]
+    @cached_property
+    def _labelled(self) -> tuple[list[int], list[str]]:
+        words, tag, sense = self.vocabulary.words, labels.TAG_MARK, labels.SENSE_MARK
+        places = [place for place, word in enumerate(words) if tag in word or sense in word]
+        return places, [words[place] for place in places]
 
     def _offsets(self, name: str, total: int) -> NDArray[np.int64]:
         offsets = self.store.array(name, np.int64, (None,))

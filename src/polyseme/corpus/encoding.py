@@ -9,11 +9,10 @@ from numpy.typing import NDArray
 
 from polyseme.errors import InputError
 from polyseme.text import labels, layout
-from polyseme.text.pieces import Piece
+from polyseme.text.pieces import Piece, TaggedSentences
 from polyseme.text.scanner import LONGEST_WORD, Tokens, intern
 from polyseme.text.tokens import Tokenizer
 
-TaggedSentences: TypeAlias = list[list[tuple[int, int, str]]]
 Tagger: TypeAlias = Callable[[list[str]], list[TaggedSentences]]
 
 
@@ -31,14 +30,13 @@ class Batch:
 def encode(pieces: Sequence[Piece], tokenizer: Tokenizer, tagger: Tagger | None = None) -> Batch:
     # A line break after each piece keeps words and sentences apart; it is not stored.
     origins = np.cumsum([0, *(len(piece.text) + 1 for piece in pieces)])
-    texts = [_readable(piece, tokenizer) for piece in pieces]
+    texts = [layout.readable(piece.text, piece.wrapped, piece.markdown) for piece in pieces]
     if tokenizer.tagger:
         tagged = tagger(texts) if tagger else [piece.tagged or [] for piece in pieces]
         tokens, spans = _tagged_tokens(texts, tagged, origins, tokenizer)
     else:
         text = "\n".join(texts)
-        tokens = tokenizer.words(text)
-        spans = layout.sentence_spans(text, None if tokenizer.tokenized else tokenizer.language)
+        tokens, spans = tokenizer.words(text), tokenizer.sentence_spans(text)
     sentences = np.array(spans, np.int64).reshape(-1, 2)
     sentences, sizes = _filled_sentences(sentences, tokens)
 
@@ -54,18 +52,6 @@ def encode(pieces: Sequence[Piece], tokenizer: Tokenizer, tagger: Tagger | None 
         in_bytes(sentences - breaks_before[:, None]),
         in_bytes(origins[:-1] - np.arange(len(pieces))),
     )
-
-
-def _readable(piece: Piece, tokenizer: Tokenizer) -> str:
-    text = piece.text
-    if not text.isascii():
-        text = text.encode(errors="replace").decode()  # Half a surrogate pair is not text.
-    if tokenizer.tokenized or piece.tagged:
-        return text
-    wrapped = piece.wrapped
-    if wrapped is None:
-        wrapped = "\n" in text and layout.is_wrapped(text)
-    return layout.readable(text, wrapped, piece.markdown)
 
 
 def _filled_sentences(

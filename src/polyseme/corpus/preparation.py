@@ -5,13 +5,13 @@ from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import fields, replace
 from functools import partial
-from itertools import chain
+from itertools import chain, islice
 from pathlib import Path
 from typing import Any, Literal, get_args, get_origin
 
 from polyseme.corpus import rewriting
 from polyseme.corpus.corpus import KIND, Corpus
-from polyseme.corpus.encoding import Tagger, encode
+from polyseme.corpus.encoding import Batch, Tagger, encode
 from polyseme.corpus.options import TextOptions
 from polyseme.corpus.writing import CorpusWriter
 from polyseme.errors import InputError, SettingError
@@ -23,11 +23,13 @@ from polyseme.text import files, records, sources
 from polyseme.text.pieces import Piece
 from polyseme.text.scripts import check_spacing
 from polyseme.text.tables import read_words
-from polyseme.text.tokens import Tokenizer
+from polyseme.text.tagged import only_tagged
+from polyseme.text.tokens import GIVEN_TAGS, Tokenizer
 
 BATCH_CHARACTERS = 1 << 19
 TAGGED_BATCH_CHARACTERS = 1 << 16
-_REWRITING_OPTIONS = ("phrases", "phrase_threshold", "phrase_min_count", "unknown_below")
+_BATCHES_WORTH_PROCESSES = 6
+_PIECES_THAT_SHOW_TAGS = 8
 
 
 def prepare(
@@ -53,15 +55,15 @@ def prepare(
     paths = None if isinstance(source, Corpus) else sources.as_paths(source)
     if output is not None:
         check_store_output(output, KIND, paths or ())
-    rewrites = settings.phrases or settings.unknown_below is not None
     corpus = source if isinstance(source, Corpus) else _saved_corpus(paths or [])
     if corpus is not None:
         _check_unused(settings, corpus)
-        if output is not None and not rewrites:
+        settings = replace(settings, phrases=settings.phrases and not corpus.tokenizer.phrases)
+        if output is not None and not _rewrites(settings):
             return Corpus.written(corpus.store.copy_into, output)
     else:
         write = partial(_write, source, paths, settings, threads, client)
-        corpus = Corpus.written(write, None if rewrites else output)
+        corpus = Corpus.written(write, None if _rewrites(settings) else output)
     if settings.phrases:
         from polyseme.corpus.phrases import with_phrases
 
@@ -70,6 +72,10 @@ def prepare(
     if settings.unknown_below is not None:
         corpus = rewriting.with_unknown(corpus, settings.unknown_below, output)
     return corpus
+
+
+def _rewrites(settings: TextOptions) -> bool:
+    return settings.phrases or settings.unknown_below is not None
 
 
 def _checked(options: dict[str, Any]) -> TextOptions:
@@ -108,7 +114,10 @@ def _check_unused(settings: TextOptions, corpus: Corpus) -> None:
     """An option that comes too late must agree with how the corpus was prepared."""
     made_with = corpus.store.details["options"]
     for name, value in _changed(settings).items():
-        if name not in _REWRITING_OPTIONS and made_with.get(name) != value:
+        may_follow = name == "unknown_below" or (
+            name.startswith("phrase") and not corpus.tokenizer.phrases
+        )
+        if not may_follow and name != "phrases" and made_with.get(name) != value:
             raise SettingError(
                 f"The corpus is already prepared, so --{name.replace('_', '-')} cannot apply. "
                 "Prepare the original text again."
@@ -141,27 +150,54 @@ def _write(
             settings.documents,
             False if settings.tokenized else wrapped,
             settings.format,
+            settings.tokenized,
             bar,
         )
         pieces = reader.from_paths(paths) if paths else reader.from_objects(source)
-        first_piece = next(pieces, None)
-        if first_piece is None:
+        first = list(islice(pieces, _PIECES_THAT_SHOW_TAGS))
+        if not first:
             raise InputError(f"{name} is empty: there is no text to read.")
-        tokenizer = _tokenizer(settings, has_tags=first_piece.tagged is not None)
-        size = TAGGED_BATCH_CHARACTERS if settings.tag else BATCH_CHARACTERS
-        batches = _batches(chain([first_piece], pieces), size, tokenizer.tagger == "given")
-        waiting: deque[list[Piece]] = deque()
-        work = partial(encode, tokenizer=tokenizer, tagger=_tagger(settings))
+        tagged_majority = sum(len(piece.text) * (1 if piece.tagged else -1) for piece in first) > 0
+        tokenizer = _tokenizer(settings, has_tags=tagged_majority)
+        pieces = chain(first, pieces)
+        batches = _batches(
+            only_tagged(pieces) if tokenizer.tagger == GIVEN_TAGS else pieces,
+            TAGGED_BATCH_CHARACTERS if settings.tag else BATCH_CHARACTERS,
+        )
         with CorpusWriter(draft) as writer:
-            queued = (waiting.append(batch) or batch for batch in batches)  # type: ignore[func-returns-value]
-            for encoded in ordered_map(work, queued, threads=threads, client=client):
-                writer.add(waiting.popleft(), encoded)
+            for encoded in _encoded(batches, tokenizer, _tagger(settings), threads, client):
+                writer.add(*encoded)
             vocabulary = writer.finish()
     if not len(vocabulary):
         raise InputError(f"{name} is empty: it holds no words.")
     if not tokenizer.tagger:
         check_spacing(vocabulary.words, vocabulary.counts, name, tokenizer.tokenized)
     draft.details |= {"tokenizer": tokenizer.to_json(), "options": _changed(settings)}
+
+
+def _encoded(
+    batches: Iterator[list[Piece]],
+    tokenizer: Tokenizer,
+    tagger: Tagger | None,
+    threads: int | None,
+    client: Client | None,
+) -> Iterator[tuple[list[Piece], Batch]]:
+    first = list(islice(batches, _BATCHES_WORTH_PROCESSES))
+    waiting: deque[list[Piece]] = deque()
+
+    def queued() -> Iterator[list[Piece]]:
+        for batch in chain(first, batches):
+            waiting.append(batch)
+            yield batch
+
+    if tagger and len(first) < _BATCHES_WORTH_PROCESSES:
+        threads = 1
+    work = partial(encode, tokenizer=tokenizer, tagger=tagger)
+    # spaCy holds the GIL, so tagging needs processes.
+    for batch in ordered_map(
+        work, queued(), threads=threads, client=client, processes=bool(tagger)
+    ):
+        yield waiting.popleft(), batch
 
 
 def _size(paths: Sequence[PathLike] | None) -> int | None:
@@ -186,7 +222,7 @@ def _tokenizer(settings: TextOptions, has_tags: bool) -> Tokenizer:
         stop_words=tuple(sorted(stop_words)),
         stem=settings.stem,
         contractions=settings.contractions,
-        tagger=settings.tag or ("given" if has_tags else None),
+        tagger=settings.tag or (GIVEN_TAGS if has_tags else None),
     )
 
 
@@ -195,15 +231,15 @@ def _tagger(settings: TextOptions) -> Tagger | None:
         return None
     from polyseme.text.tagging import SpacyTagger
 
-    return SpacyTagger(settings.tag, settings.merge_entities, settings.merge_noun_chunks)
+    tagger = SpacyTagger(settings.tag, settings.merge_entities, settings.merge_noun_chunks)
+    tagger.check()
+    return tagger
 
 
-def _batches(pieces: Iterable[Piece], size: int, has_tags: bool) -> Iterator[list[Piece]]:
+def _batches(pieces: Iterable[Piece], size: int) -> Iterator[list[Piece]]:
     batch: list[Piece] = []
     filled = 0
     for piece in pieces:
-        if has_tags and piece.tagged is None:
-            raise InputError(f"{piece.name} has no tags, but the text before it has.")
         if batch and (filled >= size or piece.mid_sentence):
             yield batch
             batch, filled = [], 0

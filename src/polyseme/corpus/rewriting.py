@@ -8,17 +8,20 @@ from numpy.typing import ArrayLike, NDArray
 from polyseme.corpus.corpus import Corpus
 from polyseme.corpus.writing import TokenWriter
 from polyseme.errors import InputError, SettingError
-from polyseme.storage.arrays import BLOCK
 from polyseme.storage.files import PathLike
 from polyseme.storage.stores import Draft
 from polyseme.text import labels
+from polyseme.text.phrase_book import merged_spans
 from polyseme.text.scanner import intern
 from polyseme.text.tokens import Tokenizer
 
-# Given a block's first position, its ids and its sentence offsets: the new ids, and the first old
+_BLOCK_TOKENS = 1 << 17  # Small enough for its temporary arrays to stay in the cache.
+
+# Given a block's positions, its ids and its sentence offsets: the new ids, and the first old
 # token that each stands for, or None if tokens are replaced one for one.
 Change = Callable[
-    [int, NDArray[np.int32], NDArray[np.int64]], tuple[NDArray[np.int32], NDArray[np.int64] | None]
+    [slice, NDArray[np.int32], NDArray[np.int64]],
+    tuple[NDArray[np.int32], NDArray[np.int64] | None],
 ]
 
 
@@ -32,10 +35,10 @@ def relabel(corpus: Corpus, positions: ArrayLike, new_words: Sequence[str]) -> C
     order = np.argsort(places, kind="stable")
     places, added_ids = places[order], added_ids[order] + len(corpus.vocabulary)
 
-    def change(start: int, ids: NDArray[np.int32], _: object) -> tuple[NDArray[np.int32], None]:
-        inside = slice(*np.searchsorted(places, [start, start + len(ids)]))
+    def change(block: slice, ids: NDArray[np.int32], _: object) -> tuple[NDArray[np.int32], None]:
+        inside = slice(*np.searchsorted(places, [block.start, block.stop]))
         ids = ids.copy()
-        ids[places[inside] - start] = added_ids[inside]
+        ids[places[inside] - block.start] = added_ids[inside]
         return ids, None
 
     return rewritten(corpus, corpus.vocabulary.words + added, change)
@@ -62,10 +65,10 @@ def rewritten(
         with TokenWriter(draft) as writer:
             numbers = writer.number(words)
             for block, offsets in sentence_blocks(corpus):
-                ids, sources = change(block.start, corpus.ids[block], offsets)
+                ids, sources = change(block, corpus.ids[block], offsets)
                 starts, ends = corpus.token_spans(block)
                 if sources is not None:
-                    starts, ends = starts[sources], ends[np.append(sources[1:], len(ends)) - 1]
+                    starts, ends = merged_spans(starts, ends, sources)
                     offsets = np.searchsorted(sources, offsets)
                 writer.add(numbers[ids], starts, ends, offsets[:-1])
             writer.finish()
@@ -79,6 +82,6 @@ def sentence_blocks(corpus: Corpus) -> Iterator[tuple[slice, NDArray[np.int64]]]
     """Runs of whole sentences: their tokens, and their offsets counted from the run's start."""
     offsets, first = corpus.sentence_offsets, 0
     while first < len(offsets) - 1:
-        last = min(int(np.searchsorted(offsets, offsets[first] + BLOCK)), len(offsets) - 1)
+        last = min(int(np.searchsorted(offsets, offsets[first] + _BLOCK_TOKENS)), len(offsets) - 1)
         yield slice(offsets[first], offsets[last]), offsets[first : last + 1] - offsets[first]
         first = last

@@ -4,8 +4,8 @@ Each save gives its files new names and replaces `manifest.json` last. That one 
 moment of the swap, so a reader meets the old result whole or the new one whole.
 """
 
-import hashlib
 import json
+import re
 import secrets
 import shutil
 from collections.abc import Iterable, Iterator
@@ -18,10 +18,12 @@ import xxhash
 from numpy.typing import DTypeLike, NDArray
 
 from polyseme.errors import StoreError
-from polyseme.storage.files import PathLike, check_writable, draft_beside, explained, flush
+from polyseme.storage.drafts import drafting, flush, locked
+from polyseme.storage.files import PathLike, check_writable, checksum, explained
 
 FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
+_SEALED_NAME = re.compile(r".+\.v[0-9a-f]{8}(\.\w+)?")
 
 
 class Draft:
@@ -46,6 +48,7 @@ class Store:
 
     def __init__(self, path: PathLike, kind: str | None = None) -> None:
         self.path = Path(path)
+        self._folder = self.path.absolute()  # Files are opened later, perhaps from elsewhere.
         manifest = _read_manifest(self.path)
         if manifest is None:
             cause = f"has no valid {MANIFEST}" if self.path.exists() else "does not exist"
@@ -72,13 +75,18 @@ class Store:
 
     def file(self, name: str) -> Path:
         file = self._locate(name)
-        if _file_checksum(file) != self._files[name]["checksum"]:
+        if not file.exists():
+            raise StoreError(f"{self.path} was replaced or deleted while in use. Open it again.")
+        if checksum(file) != self._files[name]["checksum"]:
             raise self.damaged(f"{file.name} has changed since it was saved")
         return file
 
     def array(self, name: str, dtype: DTypeLike, shape: tuple[int | None, ...]) -> NDArray[Any]:
         """Memory-map an array, read-only. `None` in `shape` admits any length."""
-        values = np.load(self.file(f"{name}.npy"), mmap_mode="r", allow_pickle=False)
+        try:
+            values = np.load(self.file(f"{name}.npy"), mmap_mode="r", allow_pickle=False)
+        except (ValueError, EOFError) as error:
+            raise self.damaged(f"{name} is not a whole array") from error
         fits = values.ndim == len(shape) and all(
             wanted in (None, found) for wanted, found in zip(shape, values.shape, strict=True)
         )
@@ -102,7 +110,7 @@ class Store:
     def _locate(self, name: str) -> Path:
         if name not in self._files:
             raise self.damaged(f"it has no {name}")
-        return self.path / Path(self._files[name]["file"]).name
+        return self._folder / Path(self._files[name]["file"]).name
 
 
 def kind_of(path: PathLike) -> str | None:
@@ -131,27 +139,24 @@ def writing_store(path: PathLike, kind: str, durable: bool = True) -> Iterator[D
     """
     check_store_output(path, kind)
     target = Path(path).resolve()
-    draft = Draft(draft_beside(target))
-    try:
-        with explained(path):
-            draft.folder.mkdir()
-            yield draft
-            _seal(draft, kind, durable)
-            check_store_output(path, kind)
-            _swap_in(draft.folder, target)
-    finally:
-        shutil.rmtree(draft.folder, ignore_errors=True)
+    with explained(path), drafting(target) as folder:
+        draft = Draft(folder / "store")
+        draft.folder.mkdir()
+        yield draft
+        _seal(draft, kind, durable)
+        check_store_output(path, kind)
+        _swap_in(draft.folder, target)
 
 
 def _seal(draft: Draft, kind: str, durable: bool) -> None:
-    save_id = secrets.token_hex(4)
+    save_id = f"v{secrets.token_hex(4)}"
     files = {}
     for file in sorted(draft.folder.iterdir()):
         sealed = file.rename(file.with_stem(f"{file.stem}.{save_id}"))
         if durable:
             flush(sealed)
-        size, checksum = sealed.stat().st_size, _file_checksum(sealed)
-        files[file.name] = {"file": sealed.name, "bytes": size, "checksum": checksum}
+        size = sealed.stat().st_size
+        files[file.name] = {"file": sealed.name, "bytes": size, "checksum": checksum(sealed)}
     manifest = {"format": "polyseme", "version": FORMAT_VERSION, "kind": kind}
     manifest |= {"details": draft.details, "files": files}
     manifest["checksum"] = _manifest_checksum(manifest)
@@ -160,34 +165,34 @@ def _seal(draft: Draft, kind: str, durable: bool) -> None:
 
 
 def _swap_in(folder: Path, target: Path) -> None:
-    old = _read_manifest(target)
-    if old is None:
+    if _read_manifest(target) is None:
         with suppress(FileNotFoundError):
+            shutil.copymode(target, folder)
             target.rmdir()
         flush(folder)
         folder.rename(target)
         flush(target.parent)
         return
-    for file in sorted(folder.iterdir(), key=lambda file: file.name == MANIFEST):
-        file.replace(target / file.name)
+    names = {file.name for file in folder.iterdir()}
+    with locked(target):
+        for name in names - {MANIFEST}:
+            (folder / name).replace(target / name)
         flush(target)
-    for entry in old.get("files", {}).values():
-        with suppress(OSError):  # Windows will not delete a file that is still mapped.
-            (target / Path(entry["file"]).name).unlink()
+        (folder / MANIFEST).replace(target / MANIFEST)
+        flush(target)
+        for file in target.iterdir():  # The old files, and any that a killed save moved in.
+            if _SEALED_NAME.fullmatch(file.name) and file.name not in names:
+                with suppress(OSError):  # Windows will not delete a file that is still mapped.
+                    file.unlink()
 
 
 def _read_manifest(folder: Path) -> dict[str, Any] | None:
     try:
         manifest = json.loads((folder / MANIFEST).read_bytes())
-    except (OSError, ValueError):
+    except (OSError, ValueError, RecursionError):
         return None
     return manifest if isinstance(manifest, dict) and manifest.get("format") == "polyseme" else None
 
 
 def _manifest_checksum(manifest: dict[str, Any]) -> str:
     return xxhash.xxh3_64_hexdigest(json.dumps(manifest).encode())
-
-
-def _file_checksum(file: Path) -> str:
-    with file.open("rb") as stream:
-        return hashlib.file_digest(stream, xxhash.xxh3_64).hexdigest()  # type: ignore[arg-type]

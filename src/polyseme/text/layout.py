@@ -77,8 +77,12 @@ def document_unit(text: str) -> Literal["file", "block", "line"]:
     return "block" if regular or max(titled, single) > 0.7 * len(blocks) else "line"
 
 
-def readable(text: str, wrapped: bool, markdown: bool) -> str:
+def readable(text: str, wrapped: bool | None = None, markdown: bool = False) -> str:
     """A copy of the same length, without markup, in which every line break ends a sentence."""
+    if not text.isascii():
+        text = text.encode(errors="replace").decode()  # Half a surrogate pair is not text.
+    if wrapped is None:
+        wrapped = "\n" in text and is_wrapped(text)
     if markdown:
         text = _MARKUP.sub(lambda found: re.sub(".", " ", found[0]), text)
     if not wrapped:

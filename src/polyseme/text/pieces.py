@@ -5,11 +5,13 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Literal, TypeAlias
 
+from polyseme.errors import warn
 from polyseme.progress import note
 from polyseme.text import layout
 from polyseme.text.scanner import LONGEST_WORD
 
 Unit: TypeAlias = Literal["auto", "file", "block", "line"]
+TaggedSentences: TypeAlias = list[list[tuple[int, int, str]]]  # A start, an end and a tag a word.
 
 PIECE_CHARACTERS = 1 << 19
 _UNIT_NAMES = {"line": "line", "block": "block of lines between blank lines"}
@@ -25,7 +27,13 @@ class Piece:
     wrapped: bool | None = None  # None leaves the choice to the piece's own look.
     markdown: bool = False
     mid_sentence: bool = False  # It continues the sentence before it too.
-    tagged: list[list[tuple[int, int, str]]] | None = None  # A start, an end and a tag a word.
+    tagged: TaggedSentences | None = None
+
+
+def warn_skipped(kind: str, names: list[str]) -> None:
+    if names:
+        listing = ", ".join(names[:3]) + (", ..." if len(names) > 3 else "")
+        warn(f"Skipped {len(names):,} {kind} file{'s' * (len(names) > 1)}: {listing}")
 
 
 def text_pieces(

@@ -12,12 +12,13 @@ from itertools import chain
 from pathlib import Path, PurePosixPath
 from typing import IO, Any
 
-from polyseme.errors import InputError, warn
+from polyseme.errors import InputError
 from polyseme.progress import Task
+from polyseme.storage.drafts import DRAFT_PREFIX
 from polyseme.storage.files import PathLike
 from polyseme.storage.stores import kind_of
 from polyseme.text import documents, files, records, tagged
-from polyseme.text.pieces import Piece, Unit, string_pieces, text_pieces
+from polyseme.text.pieces import Piece, Unit, string_pieces, text_pieces, warn_skipped
 
 DEEPEST_ARCHIVE = 3
 _TAR_SUFFIXES = (".tar", ".tgz", ".tbz2", ".txz")
@@ -77,6 +78,7 @@ class Reader:
     unit: Unit = "auto"
     wrapped: bool | None = None
     format: str | None = None
+    tokenized: bool = False
     progress: Task = field(default_factory=Task)
     skipped: dict[str, list[str]] = field(default_factory=dict)
 
@@ -91,8 +93,7 @@ class Reader:
             else:
                 yield from self._file(path, Path(path).name, 0, named=True, alone=True)
         for kind, names in self.skipped.items():
-            listing = ", ".join(names[:3]) + (", ..." if len(names) > 3 else "")
-            warn(f"Skipped {len(names):,} {kind} file{'s' * (len(names) > 1)}: {listing}")
+            warn_skipped(kind, names)
 
     def from_objects(self, source: Any) -> Iterator[Piece]:
         """A data frame, or any iterable of strings or of token lists."""
@@ -117,6 +118,8 @@ class Reader:
         with files.reading(str(folder)):
             children = sorted(folder.iterdir())
         for child in children:
+            if child.name.startswith(DRAFT_PREFIX):
+                continue
             if _is_hidden(child.name):
                 self._skip("hidden", child.name)
             elif child.is_file():
@@ -163,9 +166,10 @@ class Reader:
     def _content(
         self, stream: IO[bytes], name: str, shown: str, suffix: str, head: bytes, alone: bool
     ) -> Iterator[Piece]:
+        may_guess = not (self.format or self.tokenized or suffix in records.TABLE_SUFFIXES)
         if suffix == ".conllu":
             yield from tagged.conllu_pieces(files.decoded_lines(stream, shown, self.encoding), name)
-        elif suffix == ".tagged":
+        elif suffix == ".tagged" or (may_guess and tagged.looks_tagged(head)):
             yield from tagged.slash_pieces(files.decoded_lines(stream, shown, self.encoding), name)
         elif suffix in records.TABLE_SUFFIXES or (
             not self.format and alone and (self.text_columns or head.startswith(b'{"'))

@@ -5,12 +5,12 @@ from collections.abc import Iterable, Iterator
 from typing import TypeAlias
 
 from polyseme.errors import InputError
-from polyseme.text.pieces import PIECE_CHARACTERS, Piece
+from polyseme.text.pieces import PIECE_CHARACTERS, Piece, TaggedSentences, warn_skipped
 
 Sentence: TypeAlias = list[tuple[str, str, str]]  # Each word, its tag, and the space after it.
 
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:\s+id\s*=\s*(.*))?")
-_TAGGED_WORD = re.compile(r"(.+)[/|]([^/|]+)")
+_TAGGED_WORD = re.compile(rb".+[/|][^/|0-9][^/|]{0,15}")
 
 
 def conllu_pieces(lines: Iterable[str], name: str) -> Iterator[Piece]:
@@ -23,9 +23,25 @@ def slash_pieces(lines: Iterable[str], name: str) -> Iterator[Piece]:
     return _pieces(_slash_sentences(lines, name), name)
 
 
-def looks_tagged(text: str) -> bool:
-    words = text.split()[:-1] or text.split()  # The sample may end inside a word.
-    return bool(words) and sum(map(bool, map(_TAGGED_WORD.fullmatch, words))) >= 0.8 * len(words)
+def looks_tagged(head: bytes) -> bool:
+    """Whether a file that begins so is `word/tag` text, and not, say, a list of paths."""
+    if head.count(b"/") + head.count(b"|") < 0.02 * len(head):
+        return False
+    lines = [line.split() for line in head.splitlines() if line.strip()]
+    words = [word for line in lines for word in line][:200]
+    tagged = sum(bool(_TAGGED_WORD.fullmatch(word)) for word in words)
+    return bool(words) and tagged >= 0.9 * len(words) and sum(map(len, lines)) >= 2 * len(lines)
+
+
+def only_tagged(pieces: Iterable[Piece]) -> Iterator[Piece]:
+    """Leave out the files without tags, such as a tagged corpus's read-me."""
+    skipped = []
+    for piece in pieces:
+        if piece.tagged is not None:
+            yield piece
+        elif piece.name is not None:
+            skipped.append(piece.name)
+    warn_skipped("untagged", skipped)
 
 
 def _conllu_sentences(lines: Iterable[str], name: str) -> Iterator[Sentence | str]:
@@ -34,9 +50,9 @@ def _conllu_sentences(lines: Iterable[str], name: str) -> Iterator[Sentence | st
     range_space = " "
     for number, line in enumerate(lines, 1):
         cells = line.split("\t")
-        if not line.strip() or line.startswith("#") or cells[0] == "1" and not joined_until:
+        if not line.strip() or line.startswith("#"):
             yield sentence
-            sentence = []
+            sentence, joined_until = [], 0
         if found := _NEW_DOCUMENT.fullmatch(line.strip()):
             yield found[1] or f"{name}:{number}"
         if not line.strip() or line.startswith("#"):
@@ -73,11 +89,11 @@ def _pieces(items: Iterable[Sentence | str], name: str) -> Iterator[Piece]:
     """Rebuild the text, a sentence a line. A string among the sentences names a new document."""
     title: str | None = name
     parts: list[str] = []
-    tagged: list[list[tuple[int, int, str]]] = []
+    tagged: TaggedSentences = []
     size = 0
     for item in items:
         if tagged and (isinstance(item, str) or size > PIECE_CHARACTERS):
-            yield Piece("".join(parts), title, tagged=tagged)
+            yield Piece("".join(parts), title, wrapped=False, tagged=tagged)
             title, parts, tagged, size = None, [], [], 0
         if isinstance(item, str):
             title = item
@@ -88,4 +104,4 @@ def _pieces(items: Iterable[Sentence | str], name: str) -> Iterator[Piece]:
                 parts.append(word + space)
                 size += len(word) + len(space)
     if tagged:
-        yield Piece("".join(parts), title, tagged=tagged)
+        yield Piece("".join(parts), title, wrapped=False, tagged=tagged)

@@ -11,9 +11,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polyseme.errors import SettingError
-from polyseme.text import contractions, labels
+from polyseme.text import contractions, labels, layout
+from polyseme.text.phrase_book import PhraseBook, links
 from polyseme.text.scanner import APOSTROPHES, HYPHENS, INVISIBLE, Tokens, scan_words
 
+GIVEN_TAGS = "given"
 STEMMERS = {
     "ar": "arabic", "ca": "catalan", "da": "danish", "de": "german", "el": "greek",
     "en": "english", "es": "spanish", "eu": "basque", "fi": "finnish", "fr": "french",
@@ -114,7 +116,7 @@ class Tokenizer:
         origins = np.cumsum([0, *(len(text) + 1 for text in texts)])
         tokens = self.words("\n".join(texts))
         if self.phrases:
-            tokens = self._phrase_book.join(tokens, np.searchsorted(tokens.starts, origins))
+            tokens = self._with_phrases(tokens, texts)
         offsets = np.searchsorted(tokens.starts, origins)
         text = np.repeat(np.arange(len(texts)), np.diff(offsets))
         starts, ends = tokens.starts - origins[text], tokens.ends - origins[text]
@@ -129,6 +131,9 @@ class Tokenizer:
         if self.stop_words or self.stem or self.contractions or elides:
             return tokens.expanded(self.rewrite)
         return tokens
+
+    def sentence_spans(self, text: str) -> list[tuple[int, int]]:
+        return layout.sentence_spans(text, None if self.tokenized else self.language)
 
     def fold(self, words: list[str]) -> list[str]:
         """One spelling for the forms of a word that differ only in case or in encoding."""
@@ -169,7 +174,16 @@ class Tokenizer:
         return frozenset(word.lower() for word in self.fold(list(self.stop_words)))
 
     @cached_property
-    def _phrase_book(self) -> Any:
-        from polyseme.text.phrase_book import PhraseBook
+    def _phrase_book(self) -> PhraseBook:
+        untagged = (" ".join(map(labels.bare, phrase.split(" "))) for phrase in self.phrases)
+        return PhraseBook(list(untagged) if self.tagger else self.phrases)
 
-        return PhraseBook(self.phrases)
+    def _with_phrases(self, tokens: Tokens, texts: Sequence[str]) -> Tokens:
+        wrapped = False if self.tokenized else None
+        text = "\n".join(layout.readable(text, wrapped) for text in texts)
+        sentence_starts = [start for start, _ in self.sentence_spans(text)]
+        offsets = np.searchsorted(tokens.ends, sentence_starts, "right")
+        characters = np.frombuffer(text.encode("ascii", "replace"), np.uint8)
+        return self._phrase_book.joined(
+            tokens, links(characters, tokens.starts, tokens.ends, offsets)
+        )

@@ -1,7 +1,6 @@
 """Write vectors in the formats that other tools read."""
 
 import re
-import shutil
 from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
@@ -9,13 +8,12 @@ from typing import Literal, TypeAlias, get_args
 
 from polyseme.errors import InputError, SettingError, StoreError, warn
 from polyseme.progress import note
+from polyseme.storage.drafts import drafting, flush
 from polyseme.storage.files import (
     PathLike,
     check_file_output,
     check_writable,
-    draft_beside,
     explained,
-    flush,
     writing_file,
 )
 from polyseme.storage.stores import check_store_output
@@ -102,19 +100,16 @@ def _write_projector(vectors: Vectors, path: Path) -> None:
     if counts.any():  # The Projector expects a header if, and only if, there are several columns.
         labels = ["word\tcount", *map("{}\t{}".format, labels, counts.tolist())]
     target = path.resolve()
-    draft = draft_beside(target)
-    try:
-        with explained(path):
-            draft.mkdir()
-            with (draft / "vectors.tsv").open("wb") as stream:
-                write_text_vectors(stream, None, vectors.matrix)
-            (draft / "metadata.tsv").write_bytes("\n".join([*labels, ""]).encode())
-            (draft / "projector_config.pbtxt").write_bytes(_PROJECTOR_CONFIG.encode())
-            for file in [*draft.iterdir(), draft]:
-                flush(file)
-            if target.exists():
-                target.rmdir()
-            draft.rename(target)
-            flush(target.parent)
-    finally:
-        shutil.rmtree(draft, ignore_errors=True)
+    with explained(path), drafting(target) as folder:
+        draft = folder / "projector"
+        draft.mkdir()
+        with (draft / "vectors.tsv").open("wb") as stream:
+            write_text_vectors(stream, None, vectors.matrix)
+        (draft / "metadata.tsv").write_bytes("\n".join([*labels, ""]).encode())
+        (draft / "projector_config.pbtxt").write_bytes(_PROJECTOR_CONFIG.encode())
+        for file in [*draft.iterdir(), draft]:
+            flush(file)
+        if target.exists():
+            target.rmdir()
+        draft.rename(target)
+        flush(target.parent)
