@@ -28,7 +28,9 @@ def bags(ids: Integers, offsets: Integers, words: int, weights: Matrix | None = 
     span = slice(offsets[0], offsets[-1])
     ids, offsets = ids[span], offsets - offsets[0]
     known = (ids >= 0) & (ids < words)
-    values = np.ones(np.count_nonzero(known), np.float32) if weights is None else weights[span][known]
+    values = (
+        np.ones(np.count_nonzero(known), np.float32) if weights is None else weights[span][known]
+    )
     starts = offsets - np.searchsorted(np.flatnonzero(~known), offsets)
     return csr_array((values, ids[known], starts), (len(offsets) - 1, words), dtype=np.float32)
 

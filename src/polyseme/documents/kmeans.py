@@ -64,9 +64,9 @@ def score_each_k(points: Floats, graph: csr_array, *, seed: int = 1) -> dict[int
     return scores
 
 
-def largest_first(labels: Rows) -> Rows:
-    """Renumber clusters by falling size."""
-    return np.argsort(np.argsort(-np.bincount(labels), kind="stable"))[labels]
+def largest_first(labels: Rows, copies: Rows | None = None) -> Rows:
+    """Renumber clusters by falling size, where a point may stand for several ``copies``."""
+    return np.argsort(np.argsort(-np.bincount(labels, copies), kind="stable"))[labels]
 
 
 def memberships(labels: Rows, k: int) -> csr_array:

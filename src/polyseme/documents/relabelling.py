@@ -13,9 +13,9 @@ from scipy.special import softmax
 from polyseme.vectors.nearest import Floats, Rows
 
 ROUNDS = 12
-RIDGE_PENALTY = 0.3
-RIDGE_WEIGHT = 10
-BAYES_WEIGHT = 7
+RIDGE_PENALTY = 1.0
+RIDGE_WEIGHT = 7
+BAYES_WEIGHT = 3
 SMOOTHING = np.float32(0.3)  # In units of an average word's weight in one document.
 FAINT = 0.05  # Smaller shares of a document are dropped, which keeps memberships sparse.
 

@@ -1,0 +1,173 @@
+"""Group documents by topic, and describe each group."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from scipy.sparse import csr_array
+from sklearn.preprocessing import normalize
+from threadpoolctl import threadpool_limits
+
+from polyseme.corpus.corpus import Corpus
+from polyseme.corpus.preparation import prepare
+from polyseme.documents.agreement import Agreement, find_classes
+from polyseme.documents.counting import distinct_documents, document_counts
+from polyseme.documents.embedder import Embedder, Model
+from polyseme.documents.embedding import inverse_frequencies, tf_idf
+from polyseme.documents.kmeans import centroids, largest_first, memberships
+from polyseme.documents.search import Matches, best_matches, report_empty
+from polyseme.documents.topic_vectors import topic_vectors
+from polyseme.documents.topics import document_points, find_topics
+from polyseme.errors import InputError, SettingError
+from polyseme.progress import task
+from polyseme.vectors.nearest import Floats, Rows
+from polyseme.vectors.vectors import Vectors
+
+if TYPE_CHECKING:
+    import polars as pl
+
+EMPTY = -1
+KEYWORDS = 10
+TYPICAL = 3
+MOST_CLUSTERS = 1000
+FEWEST_TOKENS_TO_TRAIN = 5_000
+
+
+@dataclass(frozen=True)
+class Cluster:
+    number: int
+    size: int
+    keywords: list[str]
+    typical: Matches
+
+
+@dataclass(frozen=True, eq=False)
+class Clustering:
+    """``labels`` has a cluster for each document, in input order: 0 is the largest, -1 is empty."""
+
+    labels: Rows
+    clusters: list[Cluster]
+    agreement: Agreement | None
+    k_scores: dict[int, float]  # How each candidate scored, if k was chosen.
+    points: Floats = field(repr=False)  # The vectors that were clustered, a row a document.
+    corpus: Corpus = field(repr=False)
+
+    @property
+    def empty(self) -> list[str]:
+        """The names of the documents that have no usable word."""
+        return [self.corpus.document_names[row] for row in np.flatnonzero(self.labels == EMPTY)]
+
+    def table(self) -> pl.DataFrame:
+        """A row for each document, in input order: document, cluster."""
+        import polars as pl
+
+        return pl.DataFrame({"document": self.corpus.document_names, "cluster": self.labels})
+
+    def __repr__(self) -> str:
+        lines = (f"{c.number:3}  {c.size:7,}  {', '.join(c.keywords)}" for c in self.clusters)
+        return "\n".join(
+            [f"{len(self.labels):,} documents in {len(self.clusters)} clusters", *lines]
+        )
+
+
+def cluster(
+    source: Any,
+    model: Model | None = None,
+    k: int | None = None,
+    *,
+    labels: str | Iterable[Any] | None = None,
+    seed: int = 1,
+    **options: Any,
+) -> Clustering:
+    """Group the documents of ``source``, which is anything that `prepare` reads.
+
+    ``model`` is word vectors, their path or an `Encoder`; without one, vectors are trained on
+    the documents. Without ``k``, it is chosen from 2 to 30. ``labels`` (a column's name, or a
+    value for each document) are used only to score the result. The documents' order does not
+    matter, and copies of a document count once.
+
+    >>> texts = ["otters swim in rivers", "rivers have otters", "banks lend money", "money in banks"]
+    >>> found = cluster(texts, k=2, labels=["wild", "wild", "city", "city"])
+    >>> found.agreement.nmi, sorted(group.keywords[0] for group in found.clusters)
+    (1.0, ['banks', 'otters'])
+    """
+    check_settings(k, seed)
+    embedder = None if model is None else Embedder(model)
+    corpus = prepare(source, **options)
+    classes = find_classes(corpus, labels)
+    distinct, places = distinct_documents(corpus)
+    counts = document_counts(corpus)[distinct]
+    _check_enough(np.count_nonzero(np.diff(counts.indptr)), k)
+    if embedder is None and (trained := topic_model(corpus, seed)):
+        embedder = Embedder(trained)
+    # The matrices are thin, so threads inside BLAS gain nothing, and they would change its sums.
+    with task("Clustering"), threadpool_limits(1):
+        meanings = embedder.fit(corpus, distinct) if embedder else None
+        weights = tf_idf(counts, inverse_frequencies(counts))
+        points = document_points(weights, meanings, seed)
+        usable = points.any(axis=1)
+        _check_enough(np.count_nonzero(usable), k)
+        found, k_scores = find_topics(points[usable], weights[usable], k, seed)
+    numbers = np.full(len(distinct), EMPTY)
+    numbers[usable] = largest_first(found, np.bincount(places)[usable])
+    report_empty(corpus, np.flatnonzero(numbers[places] == EMPTY), f"cluster {EMPTY}")
+    sizes = np.bincount(numbers[places] + 1)[1:]
+    clusters = _described(
+        corpus, distinct[usable], numbers[usable], points[usable], weights[usable], sizes
+    )
+    agreement = classes and classes.agreement(numbers[places])
+    return Clustering(numbers[places], clusters, agreement, k_scores, points[places], corpus)
+
+
+def topic_model(corpus: Corpus, seed: int) -> Vectors | None:
+    """The vectors that `cluster` trains, or None if there is too little text to learn them."""
+    return topic_vectors(corpus, seed) if len(corpus.ids) >= FEWEST_TOKENS_TO_TRAIN else None
+
+
+def check_settings(k: int | None, seed: int) -> None:
+    if k is not None and not 1 <= k <= MOST_CLUSTERS:
+        raise SettingError(f"k must be from 1 to {MOST_CLUSTERS:,}, not {k}.")
+    if seed < 0:
+        raise SettingError(f"seed must be 0 or more, not {seed}.")
+
+
+def _check_enough(documents: int, k: int | None) -> None:
+    if documents < (k or 2):
+        raise InputError(
+            f"{k or 2} clusters need as many different documents with words, and there are "
+            f"{documents}. If one file holds many, --documents line or block splits it."
+        )
+
+
+def _described(
+    corpus: Corpus, rows: Rows, labels: Rows, points: Floats, weights: csr_array, sizes: Rows
+) -> list[Cluster]:
+    closeness = np.einsum("ij,ij->i", points, centroids(points, labels, len(sizes))[labels])
+    return [
+        Cluster(
+            number,
+            int(sizes[number]),
+            keywords,
+            best_matches(corpus, rows[labels == number], closeness[labels == number], TYPICAL),
+        )
+        for number, keywords in enumerate(_keywords(corpus.vocabulary.words, weights, labels))
+    ]
+
+
+def _keywords(words: list[str], weights: csr_array, labels: Rows) -> Iterable[list[str]]:
+    """Words that weigh much in a cluster's documents and little in the others: p log(p / q)."""
+    sizes = np.bincount(labels)
+    sums = (memberships(labels, len(sizes)) @ normalize(weights)).tocsr()
+    totals = sums.sum(axis=0)
+    for number, size in enumerate(sizes):
+        row = sums[[number]]
+        inside = row.data / size
+        outside = np.maximum(totals[row.indices] - row.data, 0) / max(len(labels) - size, 1)
+        floor = inside.max(initial=0) / 20
+        scores = inside * np.log((inside + floor) / (outside + floor))
+        best = row.indices[np.lexsort((row.indices, -scores))[: np.count_nonzero(scores > 0)]]
+        spelt = (words[word] for word in best[: 20 * KEYWORDS])
+        yield [word for word in spelt if any(map(str.isalpha, word.split("|")[0]))][:KEYWORDS]

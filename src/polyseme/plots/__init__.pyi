@@ -1,0 +1,10 @@
+from .documents import cluster_map as cluster_map
+from .figure import Plot as Plot
+from .projection import project as project
+from .words import analogy_map as analogy_map
+from .words import neighbourhood_map as neighbourhood_map
+from .words import word_map as word_map
+from .charts import document_lengths as document_lengths
+from .charts import loss_curve as loss_curve
+from .charts import rank_frequency as rank_frequency
+from .charts import sentence_lengths as sentence_lengths
