@@ -30,6 +30,7 @@ def topic_vectors(corpus: Corpus, seed: int = 1) -> Vectors:
         sample=max(1e-4, 5 / tokens),
         rate=0.05,
         add_context=True,
+        svd_start=False,
     )
     return train(sample, settings, seed=seed, threads=1)
 

@@ -11,6 +11,7 @@ from polyseme.vectors.nearest import Floats, unit_rows
 Method = Literal["tsne", "pca"]
 FEWEST_FOR_TSNE = 10
 ROOMY_ATTRACTION = 0.55
+LARGE_MAP, LARGE_ATTRACTION = 10_000, 1.6  # Without more pull, a large map is one even disc.
 
 
 def project(
@@ -34,7 +35,8 @@ def project(
         return flat
     from polyseme.plots.tsne import tsne
 
-    return tsne(points, flat, seed, ROOMY_ATTRACTION if roomy else 1)
+    attraction = ROOMY_ATTRACTION if roomy else LARGE_ATTRACTION if len(points) > LARGE_MAP else 1
+    return tsne(points, flat, seed, attraction)
 
 
 def describe(method: Method, points: int) -> str:

@@ -61,7 +61,7 @@ def _schedule(step: int, attraction: float) -> tuple[float, float, float]:
     """Exaggeration, momentum and rate. The rate fades, so that sampling noise dies away."""
     if step < EXAGGERATED_STEPS:
         return EXAGGERATION, 0.6, 1.0
-    # Neighbourhoods form at full attraction, and are loosened only afterwards.
+    # Neighbourhoods form at the usual attraction, and are adjusted only afterwards.
     done = step / STEPS
     return float(np.interp(done, [0.5, 0.8], [1, attraction])), 0.92, min(2, 5 * (1 - done))
 

@@ -3,6 +3,7 @@
 const CELL = 3;
 const HEIGHT = 15;
 const LONGEST = 40;
+const HALO = "rgba(255, 255, 255, 0.88)";
 
 export class Labeller {
   #widths = new Map();
@@ -12,7 +13,8 @@ export class Labeller {
     this.columns = Math.ceil((frame.left + frame.width) / CELL) + 1;
     this.taken = new Uint8Array(this.columns * (Math.ceil(frame.height / CELL) + 1));
     Object.assign(pen, { textAlign: "left", textBaseline: "middle", lineJoin: "round" });
-    pen.strokeStyle = "rgba(255, 255, 255, 0.9)";
+    Object.assign(pen, { strokeStyle: HALO, lineWidth: 3.5 });
+    this.#claim(frame.left + frame.width - 40, 0, 38, 0, 100); // The zoom buttons.
   }
 
   // `gap` is the free space kept around the text; a caption sits on its spot, not beside it.
@@ -26,7 +28,8 @@ export class Labeller {
     const place = places.find(([left, top]) => this.#claim(left, top, width, gap));
     if (!place) return;
     const [left, top] = place;
-    this.pen.lineWidth = caption ? 5 : 3;
+    this.pen.fillStyle = HALO;
+    if (caption) this.pen.fillRect(left - 3, top - 1, width + 6, HEIGHT + 2);
     this.pen.fillStyle = colour;
     this.pen.strokeText(text, left, top + HEIGHT / 2);
     this.pen.fillText(text, left, top + HEIGHT / 2);
@@ -41,13 +44,13 @@ export class Labeller {
     return this.#widths.get(key);
   }
 
-  #claim(left, top, width, gap) {
+  #claim(left, top, width, gap, height = HEIGHT) {
     const { frame, columns, taken } = this;
     const [right, bottom] = [frame.left + frame.width, frame.height];
-    if (left < frame.left || top < 0 || left + width > right || top + HEIGHT > bottom) return false;
+    if (left < frame.left || top < 0 || left + width > right || top + height > bottom) return false;
     const cell = (pixel, limit) => Math.floor(Math.min(Math.max(pixel, 0), limit) / CELL);
     const [first, last] = [cell(left - gap, right), cell(left + width + gap, right)];
-    const [upper, lower] = [cell(top - gap / 2, bottom), cell(top + HEIGHT - 1 + gap / 2, bottom)];
+    const [upper, lower] = [cell(top - gap / 2, bottom), cell(top + height - 1 + gap / 2, bottom)];
     for (let row = upper; row <= lower; row++) {
       for (let column = first; column <= last; column++) if (taken[row * columns + column]) return false;
     }

@@ -7,7 +7,7 @@ import { listen } from "./gestures.js";
 import { Labeller } from "./labels.js";
 import { colourOf, drawBars, drawDot, drawDots, drawLines, drawLinks } from "./marks.js";
 
-const MOST_LABELS = 220;
+const CROWD = 300;
 const MOST_TRIES = 900;
 const REACH = 12;
 const INK = "#1d2330";
@@ -43,7 +43,7 @@ export class Viewer {
   }
 
   // Centre on a point, close enough that about `crowd` others are in view.
-  focus(point, crowd = 250) {
+  focus(point, crowd = 200) {
     this.camera.centre = [this.camera.x[point], this.camera.y[point]];
     this.camera.zoom = Math.max(1, Math.sqrt(this.scene.x.length / crowd));
     this.redraw();
@@ -104,11 +104,11 @@ export class Viewer {
     }
     if (!scene.labels.length) return;
     for (const i of strong) labeller.write(scene.labels[i], lefts[i], tops[i], { colour: INK, bold: true });
-    const gap = visible.length > MOST_TRIES ? 9 : 0;
+    // Where only some labels can be shown anyway, they get room to breathe.
+    const gap = visible.length > CROWD ? 12 : 0;
     for (const i of visible.slice(0, MOST_TRIES)) {
-      if (labeller.boxes.length >= MOST_LABELS && visible.length > MOST_TRIES) break;
       if (!scene.labels[i] || strong.includes(i)) continue;
-      labeller.write(scene.labels[i], lefts[i], tops[i], { colour: colour(i), gap });
+      labeller.write(scene.labels[i], lefts[i], tops[i], { colour: visible.length > 10 * CROWD ? INK : colour(i), gap });
     }
   }
 
