@@ -37,8 +37,7 @@ def encode(pieces: Sequence[Piece], tokenizer: Tokenizer, tagger: Tagger | None 
     else:
         text = "\n".join(texts)
         tokens, spans = tokenizer.words(text), tokenizer.sentence_spans(text)
-    sentences = np.array(spans, np.int64).reshape(-1, 2)
-    sentences, sizes = _filled_sentences(sentences, tokens)
+    sentences, sizes = _filled_sentences(spans, tokens)
 
     original = "".join(piece.text for piece in pieces).encode(errors="replace")
     in_bytes = _byte_offsets(original)
@@ -75,8 +74,9 @@ def _filled_sentences(
 def _byte_offsets(text: bytes) -> Callable[[NDArray[np.int64]], NDArray[np.int64]]:
     if text.isascii():
         return lambda offsets: offsets
-    character_starts = np.flatnonzero(np.frombuffer(text + b" ", np.uint8) & 0xC0 != 0x80)
-    return character_starts.__getitem__
+    continuing = np.flatnonzero(np.frombuffer(text, np.uint8) & 0xC0 == 0x80)
+    characters_so_far = continuing - np.arange(len(continuing))
+    return lambda offsets: offsets + np.searchsorted(characters_so_far, offsets, "right")
 
 
 def _tagged_tokens(
@@ -84,7 +84,7 @@ def _tagged_tokens(
     tagged: list[TaggedSentences],
     origins: NDArray[np.int64],
     tokenizer: Tokenizer,
-) -> tuple[Tokens, list[tuple[int, int]]]:
+) -> tuple[Tokens, NDArray[np.int64]]:
     spans, places, forms = [], [], []
     for text, sentences, origin in zip(texts, tagged, origins.tolist(), strict=False):
         for sentence in filter(None, sentences):
@@ -103,4 +103,6 @@ def _tagged_tokens(
         return [labels.join_tag(part, tag) for part in tokenizer.rewrite(word)]
 
     starts, ends = np.array(places, np.int64).reshape(-1, 2).T
-    return Tokens(*intern(forms), starts, ends).expanded(spell), spans
+    return Tokens(*intern(forms), starts, ends).expanded(spell), np.array(spans, np.int64).reshape(
+        -1, 2
+    )

@@ -26,9 +26,10 @@ from polyseme.text.tables import read_words
 from polyseme.text.tagged import only_tagged
 from polyseme.text.tokens import GIVEN_TAGS, Tokenizer
 
-BATCH_CHARACTERS = 1 << 19
+BATCH_CHARACTERS = 1 << 20
 TAGGED_BATCH_CHARACTERS = 1 << 16
 _BATCHES_WORTH_PROCESSES = 6
+_USEFUL_THREADS = 2  # Half of the work holds the GIL, so more would only take memory.
 _PIECES_THAT_SHOW_TAGS = 8
 
 
@@ -157,8 +158,8 @@ def _write(
         first = list(islice(pieces, _PIECES_THAT_SHOW_TAGS))
         if not first:
             raise InputError(f"{name} is empty: there is no text to read.")
-        tagged_majority = sum(len(piece.text) * (1 if piece.tagged else -1) for piece in first) > 0
-        tokenizer = _tokenizer(settings, has_tags=tagged_majority)
+        with_tags = sum(piece.tagged is not None for piece in first)
+        tokenizer = _tokenizer(settings, has_tags=2 * with_tags >= len(first))
         pieces = chain(first, pieces)
         batches = _batches(
             only_tagged(pieces) if tokenizer.tagger == GIVEN_TAGS else pieces,
@@ -182,7 +183,7 @@ def _encoded(
     threads: int | None,
     client: Client | None,
 ) -> Iterator[tuple[list[Piece], Batch]]:
-    first = list(islice(batches, _BATCHES_WORTH_PROCESSES))
+    first = list(islice(batches, _BATCHES_WORTH_PROCESSES if tagger else 0))
     waiting: deque[list[Piece]] = deque()
 
     def queued() -> Iterator[list[Piece]]:
@@ -190,7 +191,9 @@ def _encoded(
             waiting.append(batch)
             yield batch
 
-    if tagger and len(first) < _BATCHES_WORTH_PROCESSES:
+    if not tagger:
+        threads = min(thread_count(threads), _USEFUL_THREADS)
+    elif len(first) < _BATCHES_WORTH_PROCESSES:
         threads = 1
     work = partial(encode, tokenizer=tokenizer, tagger=tagger)
     # spaCy holds the GIL, so tagging needs processes.

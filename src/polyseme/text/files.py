@@ -62,9 +62,18 @@ def decompressed(raw: IO[bytes]) -> Iterator[io.BufferedReader]:
         return
     from xopen import xopen
 
-    # No helper process: one that is stopped early reports errors of its own.
+    if head.startswith((b"\xfd", b"BZh")):
+        stream = _LargeReads(stream)
+    # No helper process: the error of one that meets a truncated file can be missed.
     with xopen(stream, "rb", threads=0) as inner:
         yield io.BufferedReader(inner, BLOCK_BYTES)  # type: ignore[type-var]
+
+
+class _LargeReads(io.BufferedReader):
+    """The xz and bzip2 readers ask for 8 kB at a time, and wait for the GIL after each."""
+
+    def read(self, size: int | None = -1, /) -> bytes:
+        return super().read(BLOCK_BYTES)
 
 
 @contextmanager

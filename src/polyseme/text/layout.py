@@ -1,16 +1,20 @@
 """What the line breaks of a plain text mean, and where its sentences are."""
 
 import re
-from itertools import groupby, pairwise
+from collections.abc import Iterable, Sized
+from itertools import chain, groupby, pairwise
 from typing import Literal
 
+import numpy as np
 import sentencex
+from numpy.typing import NDArray
 
 _WIDEST_WRAP = 160
 _NARROWEST_UNBROKEN_WRAP = 30
 _SAMPLED_BREAKS = 40
-_CLOSED = re.compile(r"""[.!?…。।؟:]['"”’)\]*_\s]*$""")
-_SENTENCE_INSIDE = re.compile(r"[.!?।؟]\S?\s+\S")
+_STOPS = frozenset(".!?…。।؟:")
+_CLOSERS = "'\"”’)]*_ "
+_SENTENCE_INSIDE = re.compile(r"[.!?।؟]\S? +\S")
 # A break stays where a blank line is next to it, and before a list item or a heading.
 _SOFT_BREAK = re.compile(r"\n(?![ \t]*(?:\n|[-*•] |\d\d?[.)] |#+ |\|))")
 _MARKUP = re.compile(
@@ -33,31 +37,30 @@ def is_wrapped(text: str) -> bool:
     """
     lines = text.strip().split("\n")
     step = max(1, len(lines) // _SAMPLED_BREAKS) | 1
-    pairs = list(zip(lines[::step], lines[1::step], strict=False))
-    breaks = [(line.rstrip(), below.lstrip()) for line, below in pairs]
-    breaks = [(line, below) for line, below in breaks if line and below]
+    pairs = zip(map(str.rstrip, lines[::step]), map(str.lstrip, lines[1::step]), strict=False)
+    breaks = [(line, below) for line, below in pairs if line and below]
     if not breaks:
         return False
-    width = sorted(len(line) for line, _ in breaks)[len(breaks) * 9 // 10]
-    open_breaks = [(line, below) for line, below in breaks if not _CLOSED.search(line[-8:])]
-    if width > _WIDEST_WRAP or len(open_breaks) < 0.5 * len(breaks):
+    upper = [line for line, _ in breaks]
+    width = sorted(map(len, upper))[len(breaks) * 9 // 10]
+    # The first letter after each break that does not follow the end of a sentence.
+    initials = [below[0] for line, below in breaks if line.rstrip(_CLOSERS)[-1:] not in _STOPS]
+    if width > _WIDEST_WRAP or len(initials) < 0.5 * len(breaks):
         return False
-    full = sum(
-        len(line) + 1 + len(below.partition(" ")[0]) >= 0.9 * width for line, below in breaks
-    )
-    runs_on = sum(below[0].islower() for _, below in open_breaks)
-    has_capitals = any(line != line.lower() for line, _ in breaks)
-    has_stops = bool(_CLOSED.search(lines[-1][-8:])) or any(
-        _SENTENCE_INSIDE.search(line) for line, _ in breaks
-    )
-    if has_capitals and has_stops and runs_on >= 0.5 * len(breaks):
+    runs_on = sum(map(str.islower, initials)) / len(breaks)
+    sample = "\n".join(upper)
+    has_capitals = sample != sample.lower()
+    has_stops = lines[-1].rstrip(_CLOSERS)[-1:] in _STOPS or _SENTENCE_INSIDE.search(sample)
+    if has_capitals and has_stops and runs_on >= 0.5:
         return True
-    if has_capitals and len(breaks) > 10 and runs_on < 0.1 * len(breaks):
-        return False  # Headlines, or verse.
-    blanks = sum(not line.strip() for line in lines[:2000])
-    has_paragraphs = blanks >= 0.05 * len(lines[:2000])
-    is_prose = has_stops and width >= _NARROWEST_UNBROKEN_WRAP
-    return full >= 0.6 * len(breaks) and (has_paragraphs or is_prose)
+    full = sum(len(a) + 1 + len(b.partition(" ")[0]) >= 0.9 * width for a, b in breaks)
+    if full < 0.6 * len(breaks) or (has_capitals and runs_on < 0.1):
+        return False  # Lines of any length, or with a capital each: headlines, or verse.
+    if has_stops and width >= _NARROWEST_UNBROKEN_WRAP:
+        return True
+    # With no punctuation to go by, wrapping shows in the short last line of each paragraph.
+    last_lines = [len(a) for a, b in pairwise(lines[:2000]) if a.strip() and not b.strip()]
+    return bool(last_lines) and bool(np.mean(last_lines) < 0.85 * np.mean(_lengths(upper)))
 
 
 def document_unit(text: str) -> Literal["file", "block", "line"]:
@@ -94,19 +97,29 @@ def readable(text: str, wrapped: bool | None = None, markdown: bool = False) -> 
     return _SOFT_BREAK.sub(" ", text)
 
 
-def sentence_spans(text: str, language: str | None) -> list[tuple[int, int]]:
+def sentence_spans(text: str, language: str | None) -> NDArray[np.int64]:
     """Spans without their outer spaces. With no language, each line is one sentence.
 
-    >>> sentence_spans("Dr. Otter swims. So do I.\\nHerons", "en")
-    [(0, 16), (17, 25), (26, 32)]
+    >>> sentence_spans("Dr. Otter swims. So do I.\\nHerons", "en").tolist()
+    [[0, 16], [17, 25], [26, 32]]
     """
-    spans, origin = [], 0
-    for line in text.split("\n"):
-        at = 0
-        for sentence in sentencex.segment(language, line) if language and line else (line,):
-            if sentence := sentence.strip():
-                start = max(line.find(sentence, at), at)
-                at = start + len(sentence)
-                spans.append((origin + start, origin + at))
-        origin += len(line) + 1
-    return spans
+    parts = lines = text.split("\n")
+    breaks_before = np.arange(len(lines))
+    if language:
+        groups = [_sentences(line, language) if line else () for line in lines]
+        parts = list(chain.from_iterable(groups))
+        breaks_before = np.repeat(breaks_before, _lengths(groups))
+    ends = np.cumsum(_lengths(parts)) + breaks_before
+    starts = ends - _lengths(map(str.lstrip, parts))
+    sizes = _lengths(map(str.strip, parts))
+    return np.column_stack([starts, starts + sizes])[sizes > 0]
+
+
+def _sentences(line: str, language: str) -> list[str]:
+    sentences: list[str] = sentencex.segment(language, line)
+    # Offsets come from lengths, so the sentences must make up the line.
+    return sentences if "".join(sentences) == line else [line]
+
+
+def _lengths(items: Iterable[Sized]) -> NDArray[np.int64]:
+    return np.fromiter(map(len, items), np.int64)

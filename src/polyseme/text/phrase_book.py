@@ -84,7 +84,7 @@ class PhraseBook:
         used, ids = np.unique(ids, return_inverse=True)
         words = tokens.words + self.tokens
         spans = merged_spans(tokens.starts, tokens.ends, sources)
-        return Tokens([], ids, *spans).respelled([words[word] for word in used.tolist()])
+        return Tokens([words[word] for word in used.tolist()], ids, *spans)
 
 
 def phrase_token(phrase: str) -> str:

@@ -47,10 +47,10 @@ class Tokens:
     def tolist(self) -> list[str]:
         return list(map(self.words.__getitem__, self.ids.tolist()))
 
-    def respelled(self, words: list[str]) -> Self:
-        """Give each word a new spelling. Words that are now spelt alike share an id."""
-        distinct, ids = intern(words)
-        return replace(self, words=distinct, ids=ids[self.ids])
+    def distinct(self) -> Self:
+        """Let the words that are spelt alike, as "The" and "the" are once folded, share an id."""
+        words, ids = intern(self.words)
+        return replace(self, words=words, ids=ids[self.ids])
 
     def expanded(self, expand: Callable[[str], list[str]]) -> Self:
         """Replace each word by any number of words, which all take its span."""
@@ -83,7 +83,7 @@ def scan_words(text: str, split_on_spaces: bool = False) -> Tokens:
     kinds = np.full(len(codes) + 3, OTHER, np.uint8)  # Padded, so the scanner can look ahead.
     kinds[: len(codes)] = _spaced_kinds(codes) if split_on_spaces else _word_kinds(codes)
     spans = np.empty((2, len(codes) // 2 + 1), np.int64)
-    if len(text) > COMPILE_ABOVE or _compiled.cache_info().currsize:
+    if _is_worth_compiling(text):
         compiled_find_spans, distinct_spans = _compiled()
         starts, ends = spans[:, : compiled_find_spans(kinds, spans[0], spans[1])]
         ids, listed = distinct_spans(codes, starts, ends)
@@ -137,6 +137,10 @@ def find_spans(kinds: Any, starts: Any, ends: Any) -> int:
         ends[count] = at
         count += 1
     return count
+
+
+def _is_worth_compiling(text: str) -> bool:
+    return len(text) > COMPILE_ABOVE or _compiled.cache_info().currsize > 0
 
 
 @cache

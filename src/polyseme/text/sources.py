@@ -1,27 +1,27 @@
 """Whatever a user calls a corpus, as one stream of documents."""
 
-import io
+import codecs
 import os
 import re
-import stat
-import tarfile
-import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain
-from pathlib import Path, PurePosixPath
-from typing import IO, Any
+from pathlib import Path
+from typing import IO, Any, Literal, TypeAlias
 
 from polyseme.errors import InputError
 from polyseme.progress import Task
 from polyseme.storage.drafts import DRAFT_PREFIX
 from polyseme.storage.files import PathLike
 from polyseme.storage.stores import kind_of
-from polyseme.text import documents, files, records, tagged
+from polyseme.text import archives, documents, files, records, tagged
 from polyseme.text.pieces import Piece, Unit, string_pieces, text_pieces, warn_skipped
 
+# A file is the whole input, one of several that the user named, or found in a folder or archive.
+Role: TypeAlias = Literal["alone", "named", "found"]
+
 DEEPEST_ARCHIVE = 3
-_TAR_SUFFIXES = (".tar", ".tgz", ".tbz2", ".txz")
+_HEAD_BYTES = 2048
 _MARKDOWN_SUFFIXES = (".md", ".markdown")
 _BINARY_TABLES = (".parquet", *records.WORKBOOK_SUFFIXES)
 _BYTE_ORDER_MARKS = (b"\xff\xfe", b"\xfe\xff")
@@ -39,8 +39,6 @@ def as_paths(source: Any) -> list[PathLike] | None:
         raise InputError(f"{source[:200]} does not exist.")
     if isinstance(source, str | os.PathLike):
         source = [source if source == files.STANDARD_INPUT else Path(source)]
-    if isinstance(source, Iterator) and not isinstance(source, io.IOBase):
-        return None
     if not isinstance(source, list | tuple) or not source or not all(map(_names_file, source)):
         return None
     if missing := [path for path in source if path != files.STANDARD_INPUT and not _exists(path)]:
@@ -58,7 +56,7 @@ def _names_file(item: Any) -> bool:
         ".zip",
         ".conllu",
         *records.TABLE_SUFFIXES,
-        *_TAR_SUFFIXES,
+        *archives.TAR_SUFFIXES,
         *_MARKDOWN_SUFFIXES,
     )
     is_typed = " " not in item and files.format_suffix(item) in known
@@ -86,12 +84,13 @@ class Reader:
         for path in paths:
             if os.path.isdir(path):
                 prefix = f"{Path(path).resolve().name}/" if len(paths) > 1 else ""
-                for file in self._walk(Path(path), set()):
-                    yield from self._file(file, prefix + file.relative_to(path).as_posix(), 0)
+                for file, name in self._walk(os.fspath(path), prefix, set()):
+                    yield from self._file(file, name, "found")
             elif len(paths) > 1:
-                yield from self._file(path, Path(path).as_posix(), 0, named=True)
+                yield from self._file(path, Path(path).as_posix(), "named")
             else:
-                yield from self._file(path, Path(path).name, 0, named=True, alone=True)
+                name = "stdin" if path == files.STANDARD_INPUT else Path(path).name
+                yield from self._file(path, name, "alone")
         for kind, names in self.skipped.items():
             warn_skipped(kind, names)
 
@@ -105,7 +104,7 @@ class Reader:
             return
         for number, item in enumerate(source):
             if isinstance(item, os.PathLike):
-                yield from self._file(item, Path(item).as_posix(), 0, named=True)
+                yield from self._file(item, Path(item).as_posix(), "named")
             else:
                 yield from string_pieces(_as_text(item, number), str(number), None, self.wrapped)
 
@@ -114,87 +113,87 @@ class Reader:
         asked = [column for column in self.text_columns if not column.isdigit()]
         return [*documents.TEXT_COLUMNS, *documents.NAME_COLUMNS, *asked]
 
-    def _walk(self, folder: Path, above: set[Path]) -> Iterator[Path]:
-        with files.reading(str(folder)):
-            children = sorted(folder.iterdir())
+    def _walk(self, folder: str, prefix: str, above: set[str]) -> Iterator[tuple[str, str]]:
+        """Each file's path and name, in order of name."""
+        above = above | {os.path.realpath(folder)}
+        with files.reading(folder), os.scandir(folder) as entries:
+            children = sorted(entries, key=lambda entry: entry.name)
         for child in children:
+            name = prefix + child.name
             if child.name.startswith(DRAFT_PREFIX):
                 continue
-            if _is_hidden(child.name):
-                self._skip("hidden", child.name)
-            elif child.is_file():
-                yield child
-            elif not child.is_dir():
-                self._skip("special", child.name)
+            if archives.is_hidden(child.name):
+                self._skip("hidden", name)
+            elif os.path.isfile(child):
+                yield child.path, name
+            elif not os.path.isdir(child):
+                self._skip("special", name)
             elif kind_of(child):
-                self._skip("Polyseme result", child.name)
-            elif child.resolve() not in above | {folder.resolve()}:  # Links can form a loop.
-                yield from self._walk(child, above | {folder.resolve()})
+                self._skip("Polyseme result", name)
+            elif os.path.realpath(child) not in above:  # Links can form a loop.
+                yield from self._walk(child.path, f"{name}/", above)
 
-    def _file(
-        self, path: PathLike, name: str, depth: int, named: bool = False, alone: bool = False
-    ) -> Iterator[Piece]:
+    def _file(self, path: PathLike, name: str, role: Role) -> Iterator[Piece]:
         shown = files.display_name(path)
         with files.reading(shown), files.open_raw(path) as raw:
+            size = os.fstat(raw.fileno()).st_size if path != files.STANDARD_INPUT else 0
             done = 0
-            for piece in self._stream(raw, name, shown, depth, named, alone):
+            for piece in self._stream(raw, name, shown, role, depth=0):
                 yield piece
-                if raw.seekable() and not raw.closed:
+                if size > files.BLOCK_BYTES and not raw.closed:
                     self.progress.advance(raw.tell() - done)
                     done = raw.tell()
+            self.progress.advance(size - done)
 
     def _stream(
-        self, raw: IO[bytes], name: str, shown: str, depth: int, named: bool, alone: bool
+        self, raw: IO[bytes], name: str, shown: str, role: Role, depth: int
     ) -> Iterator[Piece]:
-        suffix = f".{self.format}" if self.format else files.format_suffix(name)
+        extension = files.format_suffix(name)
+        suffix = f".{self.format}" if self.format else extension
         with files.reading(shown), files.decompressed(raw) as stream:
-            head = stream.peek(4096)[:4096]
-            is_zip = files.format_suffix(name) == ".zip"
-            if is_zip or files.format_suffix(name) in _TAR_SUFFIXES or head[257:262] == b"ustar":
-                members = _zip_members(stream, shown) if is_zip else _tar_members(stream)
-                yield from self._archive(members, "" if alone else f"{name}/", shown, depth)
-            elif suffix not in _BINARY_TABLES and self._is_binary(head):
-                if named:
-                    raise InputError(
-                        f"{shown} is a binary file, not text. If it is UTF-16 with no byte-order "
-                        "mark, pass --encoding utf-16-le."
+            head = stream.peek(_HEAD_BYTES)[:_HEAD_BYTES]
+            if archives.is_archive(extension, head):
+                if depth == DEEPEST_ARCHIVE:
+                    raise InputError(f"{shown}: archives nest more than {DEEPEST_ARCHIVE} deep.")
+                prefix = "" if role == "alone" else f"{name}/"
+                for member, content, is_only in archives.members(stream, extension, shown):
+                    if archives.is_hidden(member):
+                        self._skip("hidden", member)
+                        continue
+                    part: Role = "alone" if is_only and role == "alone" else "found"
+                    yield from self._stream(
+                        content, prefix + member, f"{shown}/{member}", part, depth + 1
                     )
+            elif suffix in _BINARY_TABLES or not self._is_binary(head):
+                yield from self._content(stream, name, shown, suffix, head, role)
+            elif role == "found":
                 self._skip("binary", name)
             else:
-                yield from self._content(stream, name, shown, suffix, head, alone)
+                raise InputError(
+                    f"{shown} is a binary file, not text. If it is UTF-16 with no byte-order "
+                    "mark, pass --encoding utf-16-le."
+                )
 
     def _content(
-        self, stream: IO[bytes], name: str, shown: str, suffix: str, head: bytes, alone: bool
+        self, stream: IO[bytes], name: str, shown: str, suffix: str, head: bytes, role: Role
     ) -> Iterator[Piece]:
         may_guess = not (self.format or self.tokenized or suffix in records.TABLE_SUFFIXES)
-        if suffix == ".conllu":
-            yield from tagged.conllu_pieces(files.decoded_lines(stream, shown, self.encoding), name)
+        is_json = head.removeprefix(codecs.BOM_UTF8).startswith(b'{"')
+        if suffix == ".conllu" or (may_guess and tagged.looks_like_conllu(head)):
+            lines = files.decoded_lines(stream, shown, self.encoding)
+            yield from tagged.conllu_pieces(lines, name)
         elif suffix == ".tagged" or (may_guess and tagged.looks_tagged(head)):
             yield from tagged.slash_pieces(files.decoded_lines(stream, shown, self.encoding), name)
         elif suffix in records.TABLE_SUFFIXES or (
-            not self.format and alone and (self.text_columns or head.startswith(b'{"'))
+            not self.format and role != "found" and (self.text_columns or is_json)
         ):
             known = self._known_columns
             rows = records.read_records(stream, shown, self.encoding, known, suffix=suffix)
             yield from documents.table_pieces(rows, name, self.text_columns, self.wrapped)
         else:
-            unit = "file" if self.unit == "auto" and not alone else self.unit
+            unit = "file" if self.unit == "auto" and role != "alone" else self.unit
             blocks = files.decoded_blocks(stream, shown, self.encoding)
             yield from text_pieces(blocks, name, unit, self.wrapped, suffix in _MARKDOWN_SUFFIXES)
-
-    def _archive(
-        self, members: Iterable[tuple[str, IO[bytes]]], prefix: str, shown: str, depth: int
-    ) -> Iterator[Piece]:
-        if depth == DEEPEST_ARCHIVE:
-            raise InputError(f"{shown}: archives nest more than {DEEPEST_ARCHIVE} deep.")
-        for member, raw in members:
-            path = PurePosixPath(member)
-            if any(map(_is_hidden, path.parts)):
-                self._skip("hidden", member)
-            else:
-                yield from self._stream(
-                    raw, f"{prefix}{path}", f"{shown}/{path}", depth + 1, False, False
-                )
 
     def _is_binary(self, head: bytes) -> bool:
         is_wide = files.text_encoding(self.encoding).name.startswith(("utf-16", "utf-32"))
@@ -205,32 +204,6 @@ class Reader:
 
     def _skip(self, kind: str, name: str) -> None:
         self.skipped.setdefault(kind, []).append(name)
-
-
-def _is_hidden(name: str) -> bool:
-    is_litter = name.lower() in ("__macosx", "thumbs.db", "desktop.ini") or name.startswith("~$")
-    return is_litter or (name.startswith(".") and name != "..")
-
-
-def _tar_members(stream: IO[bytes]) -> Iterator[tuple[str, IO[bytes]]]:
-    with tarfile.open(fileobj=stream, mode="r|") as archive:
-        while member := archive.next():
-            if member.isfile() and (raw := archive.extractfile(member)):
-                yield member.name, raw
-            archive.members.clear()  # type: ignore[attr-defined]
-
-
-def _zip_members(stream: IO[bytes], shown: str) -> Iterator[tuple[str, IO[bytes]]]:
-    with zipfile.ZipFile(stream if stream.seekable() else io.BytesIO(stream.read())) as archive:
-        for member in sorted(archive.infolist(), key=lambda member: member.filename.split("/")):
-            if member.is_dir() or stat.S_ISLNK(member.external_attr >> 16):
-                continue
-            try:
-                raw = archive.open(member)
-            except (RuntimeError, NotImplementedError) as error:  # Encrypted, or an exotic method.
-                raise InputError(f"Cannot read {shown}: {error}.") from error
-            with raw:
-                yield member.filename, raw
 
 
 def _as_text(item: Any, number: int) -> str:

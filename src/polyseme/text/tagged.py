@@ -10,6 +10,7 @@ from polyseme.text.pieces import PIECE_CHARACTERS, Piece, TaggedSentences, warn_
 Sentence: TypeAlias = list[tuple[str, str, str]]  # Each word, its tag, and the space after it.
 
 _NEW_DOCUMENT = re.compile(r"#\s*newdoc(?:\s+id\s*=\s*(.*))?")
+_CONLLU_START = re.compile(rb"(?:#.*\n)*1(?:-[0-9])?(?:\t[^\t\n]+){9}\n")
 _TAGGED_WORD = re.compile(rb".+[/|][^/|0-9][^/|]{0,15}")
 
 
@@ -21,6 +22,10 @@ def conllu_pieces(lines: Iterable[str], name: str) -> Iterator[Piece]:
 def slash_pieces(lines: Iterable[str], name: str) -> Iterator[Piece]:
     """Words are written `word/tag` or `word|tag`. The file is one document."""
     return _pieces(_slash_sentences(lines, name), name)
+
+
+def looks_like_conllu(head: bytes) -> bool:
+    return _CONLLU_START.match(head) is not None
 
 
 def looks_tagged(head: bytes) -> bool:

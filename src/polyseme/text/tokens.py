@@ -117,6 +117,7 @@ class Tokenizer:
         tokens = self.words("\n".join(texts))
         if self.phrases:
             tokens = self._with_phrases(tokens, texts)
+        tokens = tokens.distinct()
         offsets = np.searchsorted(tokens.starts, origins)
         text = np.repeat(np.arange(len(texts)), np.diff(offsets))
         starts, ends = tokens.starts - origins[text], tokens.ends - origins[text]
@@ -126,13 +127,13 @@ class Tokenizer:
         """The single words of a text. Spans are taken first, as folding can change a length."""
         tokens = scan_words(text, split_on_spaces=self.tokenized)
         if not self.tokenized:
-            tokens = tokens.respelled(self.fold(tokens.words))
+            tokens = replace(tokens, words=self.fold(tokens.words))
         elides = self.language in contractions.ELISIONS and not self.tokenized
         if self.stop_words or self.stem or self.contractions or elides:
             return tokens.expanded(self.rewrite)
         return tokens
 
-    def sentence_spans(self, text: str) -> list[tuple[int, int]]:
+    def sentence_spans(self, text: str) -> NDArray[np.int64]:
         return layout.sentence_spans(text, None if self.tokenized else self.language)
 
     def fold(self, words: list[str]) -> list[str]:
@@ -181,8 +182,7 @@ class Tokenizer:
     def _with_phrases(self, tokens: Tokens, texts: Sequence[str]) -> Tokens:
         wrapped = False if self.tokenized else None
         text = "\n".join(layout.readable(text, wrapped) for text in texts)
-        sentence_starts = [start for start, _ in self.sentence_spans(text)]
-        offsets = np.searchsorted(tokens.ends, sentence_starts, "right")
+        offsets = np.searchsorted(tokens.ends, self.sentence_spans(text)[:, 0], "right")
         characters = np.frombuffer(text.encode("ascii", "replace"), np.uint8)
         return self._phrase_book.joined(
             tokens, links(characters, tokens.starts, tokens.ends, offsets)
