@@ -1,4 +1,5 @@
 from . import plots as plots
+from . import senses as senses
 from .corpus.corpus import Corpus as Corpus
 from .corpus.keywords import concordance as concordance
 from .corpus.options import TextOptions as TextOptions

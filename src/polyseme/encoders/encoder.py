@@ -25,7 +25,7 @@ TEXTS_AT_ONCE = 4096
 
 
 class TargetVectors(NamedTuple):
-    """Two unit vectors for each target: its own, and the mean of the window around it."""
+    """Two unit vectors for each target: its own, and a mean over the window around it."""
 
     target: Matrix
     window: Matrix
@@ -73,6 +73,7 @@ class Encoder:
         with graph.open("rb") as file:
             quantized = b"DynamicQuantizeLinear" in file.read(1 << 20)
         self._batch_pieces = 0 if quantized else BATCH_PIECES
+        self.pieces: int = self._tokenizer.get_vocab_size()
         probe = self._tokenizer.encode("a")
         content = [i for i, special in enumerate(probe.special_tokens_mask) if not special]
         self._opening, self._closing = probe.ids[: content[0]], probe.ids[content[-1] + 1 :]
@@ -96,11 +97,15 @@ class Encoder:
         return self.encode_targets(texts, [None] * len(texts)).window
 
     def encode_targets(
-        self, texts: Sequence[str], spans: Sequence[tuple[int, int] | None]
+        self,
+        texts: Sequence[str],
+        spans: Sequence[tuple[int, int] | None],
+        rarity: Matrix | None = None,
     ) -> TargetVectors:
         """Return vectors for `texts[i][start:end]` in its context; None stands for the whole text.
 
-        Repeat a text for each of its targets: they are read in one pass.
+        Repeat a text for each of its targets: they are read in one pass. Given the `piece_rarity`
+        of some texts, a window's mean favours rare pieces near the target, and leaves it out.
         """
         if isinstance(texts, str) or len(texts) != len(spans):
             raise InputError("Give a list of texts, and as many spans as texts.")
@@ -120,21 +125,39 @@ class Encoder:
                         for start, first, last in _windows(offsets, spans[row]):
                             pieces = tuple(ids[start : start + WINDOW])
                             requests[pieces].append(_Request(row, first - start, last - start))
-                self._fill(requests, target, window)
+                self._fill(requests, rarity, target, window)
                 bar.advance(len(chunk))
         for matrix in (target, window):
             matrix /= np.maximum(np.linalg.norm(matrix, axis=1, keepdims=True), 1e-12)
         return TargetVectors(target, window)
 
-    def _fill(self, requests: dict[Window, list[_Request]], target: Matrix, window: Matrix) -> None:
+    def piece_rarity(self, texts: Sequence[str]) -> Matrix:
+        """The inverse document frequency, in `texts`, of each piece of the encoder's vocabulary."""
+        distinct, counts = list(set(texts)), np.ones(self.pieces)
+        for at in range(0, len(distinct), TEXTS_AT_ONCE):
+            for encoding in self._tokenizer.encode_batch(distinct[at : at + TEXTS_AT_ONCE]):
+                counts[encoding.ids] += 1
+        return np.log((len(distinct) + 2) / counts, dtype=np.float32)
+
+    def _fill(
+        self,
+        requests: dict[Window, list[_Request]],
+        rarity: Matrix | None,
+        target: Matrix,
+        window: Matrix,
+    ) -> None:
         batches = list(self._batches(requests))
         results = ordered_map(self._states, batches, threads=self.threads)
         for batch, states in zip(batches, results, strict=True):
             for pieces, state in zip(batch, states, strict=True):
-                total, content = state.sum(axis=0), state[len(self._opening) :]
+                content = state[len(self._opening) :][: len(pieces)]
                 for row, first, last in requests[pieces]:
                     target[row] += content[first:last].sum(axis=0)
-                    window[row] += total
+                    if rarity is None:
+                        window[row] += state.sum(axis=0)
+                    else:
+                        weights = rarity[list(pieces)] * _closeness(len(pieces), first, last)
+                        window[row] += weights @ content
 
     def _batches(self, requests: dict[Window, list[_Request]]) -> Iterator[list[Window]]:
         """Group windows of equal length, so that no work goes into padding."""
@@ -152,13 +175,23 @@ class Encoder:
         return np.asarray(self._session.run([self._output], feed)[0], np.float32)
 
 
+def _closeness(length: int, first: int, last: int) -> Matrix:
+    """Weights that fall with distance from a target; even ones if it is the whole window."""
+    places = np.arange(length)
+    distances = np.maximum(first - places, places - last + 1)
+    weights = (distances > 0) / np.sqrt(1 + np.abs(distances))
+    return np.asarray(weights if weights.any() else np.ones(length), np.float32)
+
+
 def _windows(
     offsets: list[tuple[int, int]], span: tuple[int, int] | None
 ) -> Iterator[tuple[int, int, int]]:
     """Yield the start of each window to read, with the range of pieces wanted from it."""
-    inside = [] if span is None else [
-        i for i, (start, end) in enumerate(offsets) if start < span[1] and end > span[0]
-    ]
+    inside = (
+        []
+        if span is None
+        else [i for i, (start, end) in enumerate(offsets) if start < span[1] and end > span[0]]
+    )
     if not inside:
         yield from ((at, at, at + WINDOW) for at in range(0, len(offsets), WINDOW))
         return

@@ -1,0 +1,5 @@
+"""Find the senses of a word and label its uses: from many labels, a few, or none."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

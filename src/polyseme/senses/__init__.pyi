@@ -1,0 +1,16 @@
+from .ambiguity import AmbiguousWord as AmbiguousWord
+from .ambiguity import ambiguous_words as ambiguous_words
+from .context import Context as Context
+from .decision_list import DecisionList as DecisionList
+from .hyperlex import HyperLex as HyperLex
+from .induction import InducedSenses as InducedSenses
+from .linear import LinearSenses as LinearSenses
+from .model import Prediction as Prediction
+from .model import SenseModel as SenseModel
+from .occurrences import contexts as contexts
+from .rewriting import with_senses as with_senses
+from .seeded import SeededSenses as SeededSenses
+from .seeds import read_seeds as read_seeds
+from .summaries import SenseSummary as SenseSummary
+from .summaries import summarize as summarize
+from .yarowsky import Yarowsky as Yarowsky

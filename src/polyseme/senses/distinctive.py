@@ -1,0 +1,39 @@
+"""The words that set one sense apart from the others."""
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
+
+from polyseme.senses.examples import Examples, Reals
+from polyseme.senses.spelling import fold, inflections
+
+_STOP_WORDS = sorted(
+    ENGLISH_STOP_WORDS - {"system", "interest", "bill", "fire", "mill", "computer"}
+)
+
+
+def content_words(features: pl.Series, target: str) -> NDArray[np.bool_]:
+    """Which features are words that could name a topic: not numbers, stop words or the target."""
+    word = fold(target)
+    is_word = features.str.contains(r"^\p{L}[\p{L}\p{M}\d_-]+$")
+    return (is_word & ~features.is_in([*_STOP_WORDS, word, *inflections(word)])).to_numpy()
+
+
+def distinctiveness(examples: Examples) -> Reals:
+    """For each feature and sense, p log(p / q), or 0 unless the feature is a content word.
+
+    p is the share of the sense's uses that have the word, and q that of the other senses' uses.
+    """
+    counts = examples.counts(examples.labels)
+    sizes = np.bincount(examples.labels[examples.labels >= 0], minlength=counts.shape[1])
+    inside = counts / np.maximum(sizes, 1)
+    outside = (counts.sum(axis=1, keepdims=True) - counts + 1) / (sizes.sum() - sizes + 20)
+    scores = inside * np.log1p(inside / (outside + examples.elsewhere[:, None])) ** 2
+    return np.asarray(scores * content_words(examples.features, examples.word)[:, None])
+
+
+def best_words(examples: Examples, scores: Reals, count: int) -> list[str]:
+    """The features with the highest of one sense's scores."""
+    best = np.argsort(-scores, kind="stable")[:count]
+    return examples.features.gather(best[scores[best] > 0]).to_list()

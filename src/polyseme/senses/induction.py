@@ -1,0 +1,111 @@
+"""The induction default: clusters of context vectors, as many as the uses bear out."""
+
+from typing import Any
+
+import numpy as np
+
+from polyseme.documents.kmeans import kmeans, memberships
+from polyseme.errors import warn
+from polyseme.senses.context import Context
+from polyseme.senses.deciders import Decider
+from polyseme.senses.distinctive import best_words, distinctiveness
+from polyseme.senses.examples import Examples, Reals
+from polyseme.senses.linear import learn_weights
+from polyseme.senses.model import SenseModel
+from polyseme.senses.neighbourhood import diffuse, neighbour_graph
+from polyseme.senses.space import ContextSpace
+from polyseme.vectors.nearest import Floats, Rows, unit_rows
+
+MOST_SENSES = 8
+FEWEST_USES = 8  # For each sense, when their number is chosen.
+NEIGHBOURS = 8
+BALANCE = 0.2  # Silhouettes alone would rather split off a few near copies than part two senses.
+ONE_SENSE_BELOW = 0.0
+TRUST = 0.2
+
+
+class InducedSenses(SenseModel):
+    """Find each word's senses with no labels. The answer may be one, unless `k` fixes it.
+
+    Context vectors are averaged with their neighbours and clustered, and a linear model learns
+    the clusters, so that any new use gets a sense with evidence. A sense is named after its most
+    distinctive word. `vectors` and `encoder` are as for `LinearSenses`.
+
+    >>> texts = ["the lake is full of bass", "she plays bass guitar"] * 10
+    >>> InducedSenses().fit(Context(text, "bass") for text in texts).senses_
+    {'bass': ['guitar', 'lake']}
+    """
+
+    method = "clusters"
+    most_unlabelled = 3000
+
+    def __init__(
+        self,
+        k: int | None = None,
+        *,
+        vectors: Any = None,
+        encoder: Any = None,
+        window: int = 50,
+        threshold: float = 0.0,
+        seed: int = 1,
+    ) -> None:
+        self.k = k
+        self.vectors = vectors
+        self.encoder = encoder
+        self.window = window
+        self.threshold = threshold
+        self.seed = seed
+
+    def _usable(self, contexts: list[Context], senses: list[str | None]) -> list[str | None]:
+        return [None] * len(contexts)
+
+    def _space(self, contexts: list[Context]) -> ContextSpace:
+        return ContextSpace.learn(contexts, self.vectors, self.encoder, self.seed)
+
+    def _learn(self, examples: Examples) -> tuple[list[str], Decider]:
+        uses = len(examples.contexts)
+        if self.k is None and uses < 2 * FEWEST_USES:
+            warn(f"{examples.word} has too few uses ({uses}) to tell senses apart: it gets one.")
+        labels = find_senses(examples.vectors, self.k, self.seed)
+        found = examples.relabelled([""] * (labels.max() + 1), labels)
+        return _names(found), learn_weights(found, np.full(uses, TRUST))
+
+
+def find_senses(points: Floats, k: int | None, seed: int) -> Rows:
+    """Cluster unit rows. Cluster 0 is the largest."""
+    most = min(MOST_SENSES, len(points) // FEWEST_USES)
+    sizes = range(2, most + 1) if k is None else [min(k, len(points))]
+    best, labels = ONE_SENSE_BELOW if k is None else -np.inf, np.zeros(len(points), np.intp)
+    smooth = unit_rows(diffuse(neighbour_graph(points, NEIGHBOURS), points, 0.8))
+    for size in sizes:
+        candidate = kmeans(smooth, size, seed=seed, restarts=4)
+        if (score := separation(points, candidate)) > best:
+            best, labels = score, candidate
+    return labels
+
+
+def separation(points: Floats, labels: Rows) -> float:
+    """The mean silhouette by cosine, times a small power of the clusters' entropy."""
+    shares = np.bincount(labels) / len(labels)
+    if len(shares) == 1:
+        return 0.0
+    entropy = -shares @ np.log(shares)
+    return float(_silhouettes(points, labels).mean() * entropy**BALANCE)
+
+
+def _silhouettes(points: Floats, labels: Rows) -> Reals:
+    """A mean cosine is a product with a mean, so no table of all pairs is needed."""
+    sizes, each = np.bincount(labels), np.arange(len(labels))
+    distances = 1 - points @ (memberships(labels, len(sizes)) @ points).T / sizes
+    own = distances[each, labels] * sizes[labels] / np.maximum(sizes[labels] - 1, 1)
+    distances[each, labels] = np.inf
+    other = distances.min(axis=1)
+    return np.asarray((other - own) / np.maximum(np.maximum(own, other), 1e-6))
+
+
+def _names(found: Examples) -> list[str]:
+    names: list[str] = []
+    for number, scores in enumerate(distinctiveness(found).T, 1):
+        words = best_words(found, scores, len(found.senses))
+        names.append(next((word for word in words if word not in names), str(number)))
+    return names

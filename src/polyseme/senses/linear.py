@@ -1,0 +1,98 @@
+"""The supervised default: a class-balanced linear model of collocations and context vectors."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+from scipy.sparse import csr_array, hstack
+
+from polyseme.errors import SettingError
+from polyseme.senses.collocations import is_word
+from polyseme.senses.context import Context
+from polyseme.senses.deciders import Decider, RuleList, Weights, linear_values, linear_vectors
+from polyseme.senses.examples import Examples, Reals
+from polyseme.senses.model import SenseModel
+from polyseme.senses.space import ContextSpace
+
+RARE_SENSE_LIFT = 0.15  # Class weights alone do little when the training uses are separable.
+
+
+class LinearSenses(SenseModel):
+    """A support vector machine for each word.
+
+    Context vectors come from `encoder` (a name or a folder) and from `vectors` (a path, Vectors, or
+    a corpus to train on). With no `vectors`, they are trained on the uses, labelled or not.
+    `sparse=True` leaves context vectors out. A lower `strength` fits the labels less closely.
+
+    >>> uses = [Context("a muddy river bank", "bank"), Context("the bank lent it", "bank")]
+    >>> model = LinearSenses(sparse=True).fit(uses, ["river", "money"])
+    >>> model.predict([Context("which bank lent to us", "bank")]).tolist()
+    ['money']
+    """
+
+    method = "linear"
+
+    def __init__(
+        self,
+        *,
+        vectors: Any = None,
+        encoder: Any = None,
+        sparse: bool = False,
+        window: int = 50,
+        ngram: int = 2,
+        strength: float = 0.7,
+        threshold: float = 0.0,
+        seed: int = 1,
+    ) -> None:
+        self.vectors = vectors
+        self.encoder = encoder
+        self.sparse = sparse
+        self.window = window
+        self.ngram = ngram
+        self.strength = strength
+        self.threshold = threshold
+        self.seed = seed
+
+    def _space(self, contexts: list[Context]) -> ContextSpace | None:
+        if not self.sparse:
+            return ContextSpace.learn(contexts, self.vectors, self.encoder, self.seed)
+        if self.vectors is not None or self.encoder is not None:
+            raise SettingError("A sparse model uses neither vectors nor an encoder.")
+        return None
+
+    def _learn(self, examples: Examples) -> tuple[list[str], Decider] | None:
+        if not examples.senses:
+            return None
+        trust = self.strength * (examples.labels >= 0)
+        return examples.senses, learn_weights(examples, trust, RARE_SENSE_LIFT)
+
+
+def learn_weights(examples: Examples, trust: Reals, lift: float = 0.0) -> Decider:
+    """Fit the labels, each as closely as its `trust`. Each sense carries the same total weight."""
+    from sklearn.exceptions import ConvergenceWarning
+    from sklearn.svm import LinearSVC
+
+    rows = np.flatnonzero(trust)
+    senses, labels = np.unique(examples.labels[rows], return_inverse=True)
+    if len(senses) == 1:
+        return RuleList.always(len(rows))
+    matrix = examples.matrix[rows]
+    used = np.unique(np.append(matrix.indices, 0)[: None if examples.features.len() else 0])
+    features = examples.features.gather(used)
+    rarity = (examples.rarity[used] * is_word(features)).astype(np.float32)
+    centre = examples.vectors.mean(axis=0)
+    vectors = csr_array(linear_vectors(examples.vectors[rows], centre))
+    inputs = hstack([linear_values(matrix[:, used], rarity), vectors], "csr")
+    if not inputs.nnz:
+        return RuleList.always(len(rows))
+    inputs.indices, inputs.indptr = inputs.indices.astype(np.int32), inputs.indptr.astype(np.int32)
+    sizes = np.bincount(labels, trust[rows])
+    machine = LinearSVC(dual=True, tol=0.05, max_iter=100, random_state=0)
+    with warnings.catch_warnings():  # It is close enough long before it settles.
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        machine.fit(inputs, labels, trust[rows] * sizes.mean() / sizes[labels])
+    weights = np.c_[machine.coef_, machine.intercept_].T.astype(np.float32)
+    weights = np.c_[-weights, weights] if len(senses) == 2 else np.ascontiguousarray(weights)
+    bias = weights[-1] - np.float32(lift) * np.log(sizes, dtype=np.float32)
+    sparse, dense = weights[: len(used)], weights[len(used) : -1]
+    return Weights(features, senses, rarity, sparse, centre, dense, bias)

@@ -1,0 +1,91 @@
+"""Context vectors: from word vectors, and from an encoder when there is one."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from polyseme.corpus.corpus import Corpus
+from polyseme.corpus.preparation import prepare
+from polyseme.documents.embedding import weighted_means
+from polyseme.documents.topic_vectors import topic_vectors
+from polyseme.encoders.encoder import Encoder
+from polyseme.senses.context import Context
+from polyseme.senses.surroundings import Surroundings
+from polyseme.text.tokens import Tokenizer
+from polyseme.vectors.formats import load_vectors
+from polyseme.vectors.nearest import Floats, unit_rows
+from polyseme.vectors.vectors import Vectors
+
+COMMON_WORDS = 100_000  # A model keeps vectors for these, and for the words that it was fitted on.
+CONTEXT_WORDS = 30
+RARITY_POWER = 1.5
+
+
+@dataclass(frozen=True)
+class ContextSpace:
+    """Maps a use to a unit vector, which joins up to three views of it.
+
+    The first is the sum of the surrounding words' vectors, weighted by closeness. The others are
+    the encoder's vector for the target, and its mean over the window's rarer pieces.
+    """
+
+    words: list[str]
+    matrix: Floats
+    tokenizer: Tokenizer
+    encoder: Encoder | None = None
+    piece_rarity: Floats | None = None
+
+    @classmethod
+    def learn(
+        cls, contexts: Sequence[Context], vectors: Any, encoder: Any, seed: int
+    ) -> "ContextSpace":
+        """`vectors` may be a corpus to train on. By default the contexts are that corpus."""
+        if encoder is not None and not isinstance(encoder, Encoder):
+            encoder = Encoder(encoder)
+        if vectors is None:
+            # The target is left out, as it would draw the words of all its senses together.
+            texts = [c.text[: c.start or 0] + " " + c.text[c.end or 0 :] for c in contexts]
+            vectors = prepare([*texts, *{context.word for context in contexts}])
+        vectors = topic_vectors(vectors, seed) if isinstance(vectors, Corpus) else vectors
+        vectors = load_vectors(vectors)
+        seen = set(Surroundings.of(contexts, CONTEXT_WORDS).tokens)
+        rows: dict[str, int] = {}
+        for row, word in enumerate(Tokenizer().fold(vectors.lookup.bare_words)):
+            if row < COMMON_WORDS or word in seen:
+                rows.setdefault(word, row)
+        matrix = weighted_words(vectors, list(rows.values()))
+        pieces = encoder.piece_rarity([context.text for context in contexts]) if encoder else None
+        return cls(list(rows), matrix, vectors.lookup.tokenizer, encoder, pieces)
+
+    @property
+    def dim(self) -> int:
+        return self.matrix.shape[1] + (2 * self.encoder.dim if self.encoder else 0)
+
+    def embed(self, contexts: Sequence[Context], around: Surroundings) -> Floats:
+        tokens = around.tokens
+        if self.tokenizer.stem or self.tokenizer.language != "en":
+            tokens = [["", *self.tokenizer.rewrite(token)][-1] for token in tokens]
+        rows = np.array([self._rows.get(token, -1) for token in tokens], np.int32)[around.ids]
+        view = unit_rows(weighted_means(self.matrix, rows, around.offsets, around.closeness()))
+        if self.encoder is None:
+            return view
+        texts, spans = [c.text for c in contexts], [c.span for c in contexts]
+        encoded = self.encoder.encode_targets(texts, spans, self.piece_rarity)
+        return unit_rows(np.hstack([view, *encoded]))
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return {word: row for row, word in enumerate(self.words)}
+
+
+def weighted_words(vectors: Vectors, rows: Sequence[int]) -> Floats:
+    """Some words' vectors, centred, and the longer the rarer the word is."""
+    counts = vectors.vocabulary.counts.astype(np.float64)
+    if not counts.all():  # An imported file has no counts, so Zipf's law stands in for them.
+        counts = 1 / np.arange(3, len(counts) + 3)
+    rarity = np.log1p(counts.sum() / CONTEXT_WORDS / counts[rows]) ** RARITY_POWER
+    matrix = np.asarray(vectors.matrix[rows], np.float32)
+    return unit_rows(matrix - matrix.mean(axis=0)) * rarity.astype(np.float32)[:, None]
