@@ -61,9 +61,9 @@ def test_the_concordance_command(cli, corpus, tmp_path):
 
 
 def test_statistics(cli, corpus):
-    assert stats(corpus).document_lengths.tolist() == [9, 0, 12]
+    assert stats(corpus).document_lengths.tolist() == [9, 0, 11]
     facts = cli("stats", corpus.path, "--top", 1, "--json").json
-    assert (facts["documents"], facts["tokens"], facts["empty_documents"]) == (3, 21, 1)
+    assert (facts["documents"], facts["tokens"], facts["empty_documents"]) == (3, 20, 1)
     assert [(word["word"], word["count"]) for word in facts["commonest"]] == [("bank", 4)]
     assert sum(row["count"] for row in facts["sentence_lengths"]) == facts["sentences"]
     assert "Commonest words" in cli("stats", corpus.path).out

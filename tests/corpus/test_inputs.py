@@ -108,7 +108,8 @@ def test_the_documents_of_one_file(saved, content, options, names):
 
 
 def test_markdown_loses_its_markup_but_not_its_text(saved):
-    text = "---\nx: y\n---\n# Otters\nThey *swim* [here](http://a.b/c).\n\n```\ncode\n```\n- one\n- two\n"
+    text = "---\nx: y\n---\n# Otters\nThey *swim* [here](http://a.b/c).\n\n"
+    text += "```\ncode\n```\n- one\n- two\n"
     corpus = prepare(saved("a.md", text))
     assert list(corpus.sentences()) == [["otters"], ["they", "swim", "here"], ["one"], ["two"]]
     assert corpus.document_text(0) == text
@@ -161,7 +162,9 @@ def test_archives_nest_only_so_deep(saved):
 def test_a_table_gives_documents_and_metadata(saved):
     rows = "".join(f'n{i};"otters swim; herons\nwait by the ""mill"""\r\n' for i in range(6))
     corpus = prepare(saved("a.csv", "id;text\r\n" + rows))
-    assert counts(corpus) == dict.fromkeys("otters swim herons wait by the mill".split(), 6)
+    assert counts(corpus) == dict.fromkeys(
+        ["otters", "swim", "herons", "wait", "by", "the", "mill"], 6
+    )
     assert corpus.document_names == corpus.metadata["id"].to_list() == [f"n{i}" for i in range(6)]
 
 
@@ -244,3 +247,41 @@ def test_an_empty_or_binary_file_is_named(cli, saved, tmp_path):
         assert outcome.status == 1
         assert f"{name} {cause}" in outcome.err
     assert sorted(path.name for path in tmp_path.iterdir()) == ["b.txt", "e.txt"]
+
+
+def tarred(members):
+    stream = io.BytesIO()
+    with tarfile.open(fileobj=stream, mode="w") as archive:
+        for name, content in members.items():
+            member = tarfile.TarInfo(name)
+            member.size = len(content)
+            archive.addfile(member, io.BytesIO(content))
+    return stream.getvalue()
+
+
+def test_a_zip_inside_a_tar(saved):
+    corpus = prepare(saved("t.tar", tarred({"a.zip": zipped({"b.txt": PLAIN})})))
+    assert (corpus.document_names, counts(corpus)) == (["a.zip/b.txt"], PLAIN_COUNTS)
+
+
+@pytest.mark.parametrize("length", [1024, 1100, 1540])
+def test_a_tar_that_is_cut_short_is_refused(saved, length):
+    with pytest.raises(InputError, match="damaged"):
+        prepare(saved("t.tar", tarred({"a.txt": b"One.", "b.txt": b"Second one."})[:length]))
+
+
+def test_half_a_surrogate_pair_is_replaced(saved):
+    corpus = prepare(saved("a.jsonl", r'{"id": "\ud800a", "\ud83d": 1, "text": "cut \ud83d"}'))
+    assert (corpus.document_text(0), corpus.metadata.rows()) == ("cut ?", [("?a", "1")])
+
+
+def test_stray_markup_and_padding_are_not_words(saved):
+    text = 'Otters<br />swim&nbsp;past <a href="x">the</a> \x1b[32mmill\x1b[0m\0\n' * 6
+    assert counts(prepare(saved("a.txt", text))) == PLAIN_COUNTS
+    assert "<b>" in prepare(["a <b> c"], tokenized=True).vocabulary
+
+
+def test_a_table_with_an_endless_line_is_refused(saved, monkeypatch):
+    monkeypatch.setattr("polyseme.text.files.LONGEST_LINE", 1000)
+    with pytest.raises(InputError, match="line of more than 1,000"):
+        prepare(saved("a.csv", "text\n" + "a " * 1000))

@@ -13,6 +13,7 @@ from numpy.typing import DTypeLike, NDArray
 from polyseme.corpus.encoding import Batch
 from polyseme.storage.arrays import GrowingArray
 from polyseme.storage.stores import Draft
+from polyseme.text.files import scrubbed
 from polyseme.text.pieces import Piece
 from polyseme.vocabulary import Vocabulary
 
@@ -139,7 +140,7 @@ class CorpusWriter(_Writer):
 
     def _describe(self, documents: list[Piece]) -> None:
         """A line of JSON a batch: its documents' names in one file, their metadata in another."""
-        print(json.dumps([piece.name for piece in documents]), file=self._names)
+        print(json.dumps([scrubbed(piece.name or "") for piece in documents]), file=self._names)
         print(json.dumps([piece.metadata for piece in documents]), file=self._metadata)
         for piece in documents:
             if piece.metadata:

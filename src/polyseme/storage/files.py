@@ -70,7 +70,7 @@ def writing_file(path: PathLike) -> Iterator[Path]:
 
 def checksum(file: Path) -> str:
     with file.open("rb") as stream:
-        return hashlib.file_digest(stream, xxhash.xxh3_64).hexdigest()  # type: ignore[arg-type]
+        return hashlib.file_digest(stream, xxhash.xxh3_64).hexdigest()
 
 
 def _receipt(file: Path) -> Path:

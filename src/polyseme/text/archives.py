@@ -1,6 +1,5 @@
 """The files inside zip and tar archives, read in place: nothing is unpacked to disk."""
 
-import io
 import re
 import stat
 import tarfile
@@ -9,6 +8,7 @@ from collections.abc import Iterator
 from typing import IO, TypeAlias
 
 from polyseme.errors import InputError
+from polyseme.text.files import seekable
 
 # Each file's name, its content, and whether it is known to be the archive's only file.
 Members: TypeAlias = Iterator[tuple[str, IO[bytes], bool]]
@@ -25,11 +25,8 @@ def is_hidden(path: str) -> bool:
 
 
 def is_archive(suffix: str, head: bytes) -> bool:
-    return (
-        suffix == ".zip"
-        or suffix in TAR_SUFFIXES
-        or (head[257:263] in (b"ustar\0", b"ustar ") and b"\0" in head[:257])
-    )
+    has_tar_header = head[256:262] == b"\0ustar"
+    return has_tar_header or suffix == ".zip" or suffix in TAR_SUFFIXES
 
 
 def members(stream: IO[bytes], suffix: str, name: str) -> Members:
@@ -44,8 +41,8 @@ def _tar_members(stream: IO[bytes], name: str) -> Members:
                 yield member.name.removeprefix("./"), content, False
             archive.members.clear()  # type: ignore[attr-defined]
         # The reader stops in silence at a header that is cut short or damaged.
-        ended = archive.fileobj.tell() - archive.offset == tarfile.BLOCKSIZE  # type: ignore[attr-defined]
-        if not ended or archive.fileobj.read(tarfile.BLOCKSIZE).strip(b"\0"):  # type: ignore[union-attr]
+        ended = archive.fileobj.tell() - archive.offset == tarfile.BLOCKSIZE
+        if not ended or archive.fileobj.read(tarfile.BLOCKSIZE).strip(b"\0"):
             raise InputError(f"Cannot read {name}: it is damaged (it ends too soon).")
     while stream.read(1 << 16):  # Compression is checked at its very end.
         pass
@@ -53,7 +50,7 @@ def _tar_members(stream: IO[bytes], name: str) -> Members:
 
 def _zip_members(stream: IO[bytes], name: str) -> Members:
     try:
-        with zipfile.ZipFile(stream if stream.seekable() else io.BytesIO(stream.read())) as archive:
+        with zipfile.ZipFile(seekable(stream)) as archive:
             files = [
                 member
                 for member in sorted(archive.infolist(), key=lambda m: m.filename.split("/"))

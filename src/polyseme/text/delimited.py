@@ -8,11 +8,11 @@ from itertools import chain, islice
 from typing import TypeAlias
 
 from polyseme.errors import InputError
+from polyseme.text.files import LONGEST_LINE
 
 Grid: TypeAlias = Iterator[tuple[int, list[str]]]  # Each row's first line, and its cells.
 
 SEPARATORS = ",\t;|"
-LONGEST_CELL = 1 << 28
 _ONE_COLUMN = "\0"  # Decoded text never holds it.
 _SAMPLE_LINES = 200
 _QUOTING_SAMPLE_LINES = 5000
@@ -23,7 +23,7 @@ def split_cells(
     lines: Iterator[str], name: str, usual: str, is_column: Callable[[str], bool]
 ) -> Grid:
     """Rows of cells. `usual` is the separator that the file's extension suggests."""
-    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_CELL))
+    csv.field_size_limit(max(csv.field_size_limit(), LONGEST_LINE))
     sample = list(islice(lines, _SAMPLE_LINES))
     if sample and (declared := re.fullmatch(r'"?sep=(.)"?', sample[0])):  # Excel's own hint.
         separator, sample[0] = declared[1], ""

@@ -11,7 +11,7 @@ import zipfile
 import zlib
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
-from typing import IO
+from typing import IO, Any, cast
 
 import webencodings
 
@@ -21,6 +21,7 @@ from polyseme.storage.files import PathLike
 STANDARD_INPUT = "-"
 COMPRESSION_SUFFIXES = (".gz", ".bz2", ".xz", ".zst")
 BLOCK_BYTES = 1 << 19
+LONGEST_LINE = 100_000_000  # Where a line is held whole, as in a table. Plain text has no limit.
 _COMPRESSION_MARKS = (b"\x1f\x8b", b"\xfd7zXZ\x00", b"\x28\xb5\x2f\xfd")
 _BZIP2 = re.compile(rb"BZh[1-9](1AY|\x17rE)")
 _DAMAGE = (OSError, EOFError, zlib.error, lzma.LZMAError, tarfile.TarError, zipfile.BadZipFile)
@@ -55,7 +56,7 @@ def open_raw(path: PathLike) -> AbstractContextManager[IO[bytes]]:
 @contextmanager
 def decompressed(raw: IO[bytes]) -> Iterator[io.BufferedReader]:
     """A stream that can be peeked at. Its first bytes tell its compression."""
-    stream = raw if isinstance(raw, io.BufferedReader) else io.BufferedReader(raw)  # type: ignore[type-var]
+    stream: Any = raw if isinstance(raw, io.BufferedReader) else io.BufferedReader(cast(Any, raw))
     head = stream.peek(8)
     if not (head.startswith(_COMPRESSION_MARKS) or _BZIP2.match(head)):
         yield stream
@@ -66,7 +67,13 @@ def decompressed(raw: IO[bytes]) -> Iterator[io.BufferedReader]:
         stream = _LargeReads(stream)
     # No helper process: the error of one that meets a truncated file can be missed.
     with xopen(stream, "rb", threads=0) as inner:
-        yield io.BufferedReader(inner, BLOCK_BYTES)  # type: ignore[type-var]
+        yield io.BufferedReader(cast(Any, inner), BLOCK_BYTES)
+
+
+def seekable(stream: IO[bytes]) -> IO[bytes]:
+    """For formats with an index at their end. What is not a plain file is read into memory."""
+    raw = getattr(stream, "raw", None)
+    return stream if isinstance(raw, io.FileIO) and raw.seekable() else io.BytesIO(stream.read())
 
 
 class _LargeReads(io.BufferedReader):
@@ -113,12 +120,18 @@ def decoded_blocks(stream: IO[bytes], name: str, encoding: str | None = None) ->
         except UnicodeError as error:
             before = getattr(error, "object", b"")[: getattr(error, "start", 0)]
             raise _undecodable(name, line + before.count(b"\n"), decoder.encoding.name) from None
-        if "\0" in block:  # Valid in UTF-8, but the sign of UTF-16 or of a binary file.
-            line += block.count("\n", 0, block.index("\0"))
-            raise _undecodable(name, line, decoder.encoding.name)
+        if "\0" in block:  # One is padding; many are the sign of UTF-16 or of a binary file.
+            if block.count("\0") > 0.2 * len(block):
+                raise _undecodable(name, line, decoder.encoding.name)
+            block = block.replace("\0", " ")
         line += block.count("\n")
         if block:
             yield block
+
+
+def scrubbed(text: str) -> str:
+    """Half a surrogate pair, from a JSON escape or a file's name, is not text: it becomes "?"."""
+    return text if text.isascii() else text.encode(errors="replace").decode()
 
 
 def _undecodable(name: str, line: int, encoding: str) -> InputError:
@@ -138,6 +151,8 @@ def decoded_lines(stream: IO[bytes], name: str, encoding: str | None = None) -> 
             unfinished.clear()
             yield from lines
         unfinished.append(rest)
+        if sum(map(len, unfinished)) > LONGEST_LINE:
+            raise InputError(f"{name} has a line of more than {LONGEST_LINE:,} characters.")
     if last := "".join(unfinished):
         yield last
 

@@ -2,12 +2,17 @@
 
 import re
 from collections.abc import Iterable, Sized
+from functools import partial
 from itertools import chain, groupby, pairwise
-from typing import Literal
+from typing import Literal, TypeAlias
 
 import numpy as np
 import sentencex
 from numpy.typing import NDArray
+
+from polyseme.text.files import scrubbed
+
+Markup: TypeAlias = Literal["stray", "markdown"] | None
 
 _WIDEST_WRAP = 160
 _NARROWEST_UNBROKEN_WRAP = 30
@@ -17,12 +22,18 @@ _CLOSERS = "'\"”’)]*_ "
 _SENTENCE_INSIDE = re.compile(r"[.!?।؟]\S? +\S")
 # A break stays where a blank line is next to it, and before a list item or a heading.
 _SOFT_BREAK = re.compile(r"\n(?![ \t]*(?:\n|[-*•] |\d\d?[.)] |#+ |\|))")
-_MARKUP = re.compile(
+_MARKDOWN = re.compile(
     r"\A---\n(?s:.*?)\n---$"  # front matter
     r"|^ {0,3}(```|~~~)(?s:.*?)(?:^ {0,3}\1|\Z)"  # fenced code
     r"|(?<=\])\([^()\s]*(?: \"[^\"\n]*\")?\)"  # a link's target
     r"|^\[[^\]\n]+\]: \S+|<!--(?s:.{0,2000}?)-->|</?[a-zA-Z][^<>\n]*>|^ *\d+[.)](?= )",
     re.MULTILINE,
+)
+# What scraped or logged text keeps of its source: common HTML tags and entities, colour codes.
+_STRAY_MARKS = "<&\x1b"
+_STRAY = re.compile(
+    r"</?(?:a|b|i|u|p|br|hr|em|strong|span|div|ul|ol|li|h[1-6]|img|su[bp]|t[dhr]|table|font)"
+    r"(?: [^<>=\n]*=[^<>\n]*)? ?/?>|&(?:nbsp|amp|quot|lt|gt|[mn]dash);|\x1b\[[0-9;]*m"
 )
 _HEADING_END = re.compile(r"^(#+ .*)\n(?!\n)", re.MULTILINE)
 
@@ -80,14 +91,16 @@ def document_unit(text: str) -> Literal["file", "block", "line"]:
     return "block" if regular or max(titled, single) > 0.7 * len(blocks) else "line"
 
 
-def readable(text: str, wrapped: bool | None = None, markdown: bool = False) -> str:
+def readable(text: str, wrapped: bool | None = None, markup: Markup = "stray") -> str:
     """A copy of the same length, without markup, in which every line break ends a sentence."""
-    if not text.isascii():
-        text = text.encode(errors="replace").decode()  # Half a surrogate pair is not text.
+    text = scrubbed(text)
+    markdown = markup == "markdown"
     if wrapped is None:
-        wrapped = "\n" in text and is_wrapped(text)
+        wrapped = markdown or ("\n" in text and is_wrapped(text))
     if markdown:
-        text = _MARKUP.sub(lambda found: re.sub(".", " ", found[0]), text)
+        text = _MARKDOWN.sub(_blanked, text)
+    if markup and any(mark in text for mark in _STRAY_MARKS):
+        text = _STRAY.sub(_blanked, text)
     if not wrapped:
         return text
     if markdown:
@@ -97,25 +110,28 @@ def readable(text: str, wrapped: bool | None = None, markdown: bool = False) -> 
     return _SOFT_BREAK.sub(" ", text)
 
 
+def _blanked(found: re.Match[str]) -> str:
+    return re.sub(".", " ", found[0])
+
+
 def sentence_spans(text: str, language: str | None) -> NDArray[np.int64]:
     """Spans without their outer spaces. With no language, each line is one sentence.
 
     >>> sentence_spans("Dr. Otter swims. So do I.\\nHerons", "en").tolist()
     [[0, 16], [17, 25], [26, 32]]
     """
-    parts = lines = text.split("\n")
-    breaks_before = np.arange(len(lines))
-    if language:
-        groups = [_sentences(line, language) if line else () for line in lines]
-        parts = list(chain.from_iterable(groups))
-        breaks_before = np.repeat(breaks_before, _lengths(groups))
-    ends = np.cumsum(_lengths(parts)) + breaks_before
+    lines = (f"{line} " for line in text.split("\n"))  # The space stands for the line break.
+    split = partial(_sentences, language)
+    parts = list(chain.from_iterable(map(split, lines)) if language else lines)
+    ends = np.cumsum(_lengths(parts))
     starts = ends - _lengths(map(str.lstrip, parts))
     sizes = _lengths(map(str.strip, parts))
     return np.column_stack([starts, starts + sizes])[sizes > 0]
 
 
-def _sentences(line: str, language: str) -> list[str]:
+def _sentences(language: str | None, line: str) -> list[str]:
+    if line.isspace():
+        return [line]
     sentences: list[str] = sentencex.segment(language, line)
     # Offsets come from lengths, so the sentences must make up the line.
     return sentences if "".join(sentences) == line else [line]

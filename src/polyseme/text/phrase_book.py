@@ -81,10 +81,10 @@ class PhraseBook:
         if not len(tokens):
             return tokens
         ids, sources = self.join(tokens.ids, self.look_up(tokens.words), linked)
-        used, ids = np.unique(ids, return_inverse=True)
+        used, places = np.unique(ids, return_inverse=True)
         words = tokens.words + self.tokens
         spans = merged_spans(tokens.starts, tokens.ends, sources)
-        return Tokens([words[word] for word in used.tolist()], ids, *spans)
+        return Tokens([words[word] for word in used.tolist()], places.astype(np.int32), *spans)
 
 
 def phrase_token(phrase: str) -> str:

@@ -46,7 +46,7 @@ def text_pieces(
         yield Piece(head, name, None, wrapped, markdown)
         return
     if wrapped is None:
-        wrapped = layout.is_wrapped(head)
+        wrapped = markdown or layout.is_wrapped(head)
     if unit == "auto":
         unit = "file" if wrapped or markdown else layout.document_unit(head)
         if unit != "file" and "\n" in head.strip():
@@ -96,34 +96,32 @@ def _parts(blocks: Iterable[str], wrapped: bool) -> Iterator[tuple[str, bool]]:
 def _line_documents(
     parts: Iterable[tuple[str, bool]], name: str, by_block: bool, wrapped: bool, markdown: bool
 ) -> Iterator[Piece]:
-    number = 1
-    blanks: list[int] = []  # Blank lines since the last text. Those that end the file are dropped.
-    is_first, line_is_open = True, False
+    """Blank lines part blocks. Between lines they are empty documents, so rows stay in step."""
+    number, last_filled = 1, 0  # The current line, and the last one that held text.
     for text, mid_sentence in parts:
         lines = text.split("\n")
-        piece, held = None, []
+        piece: Piece | None = None
+        held: list[str] = []
         for place, line in enumerate(lines):
             number += place > 0
             if not line.strip():
-                if place < len(lines) - 1 and not line_is_open:
-                    blanks.append(number)
-                line_is_open = line_is_open and place == len(lines) - 1
                 continue
-            begins = is_first or bool(blanks) or not (by_block or line_is_open)
+            begins = not last_filled or number - last_filled > by_block
             if piece and begins:
-                yield _filled(piece, held, "")
+                yield _filled(piece, held)
             if not by_block:
-                yield from (Piece("", f"{name}:{blank}") for blank in blanks)
+                yield from (Piece("", f"{name}:{n}") for n in range(last_filled + 1, number))
             if begins or not piece:
                 title = f"{name}:{number}" if begins else None
-                continues = mid_sentence and not begins
-                piece, held = Piece("", title, None, wrapped, markdown, continues), []
+                same_line = number == last_filled
+                piece = Piece("", title, None, wrapped, markdown, mid_sentence and not begins)
+                held = [] if begins or same_line else [""]
             held.append(line)
-            is_first, line_is_open, blanks = False, place == len(lines) - 1, []
+            last_filled = number
         if piece:
-            yield _filled(piece, held, "\n" if by_block and not (blanks or line_is_open) else "")
+            yield _filled(piece, held)
 
 
-def _filled(piece: Piece, lines: list[str], end: str) -> Piece:
-    piece.text = "\n".join(lines) + end
+def _filled(piece: Piece, lines: list[str]) -> Piece:
+    piece.text = "\n".join(lines)
     return piece

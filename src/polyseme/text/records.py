@@ -1,6 +1,5 @@
 """Any table as a stream of records: delimited text, JSON, Parquet, a workbook or a data frame."""
 
-import io
 import json
 import re
 from collections import Counter
@@ -11,7 +10,7 @@ from typing import IO, Any, TypeAlias
 from polyseme.errors import InputError, require, warn
 from polyseme.progress import note
 from polyseme.text.delimited import Grid, split_cells
-from polyseme.text.files import decoded_lines, format_suffix
+from polyseme.text.files import decoded_lines, format_suffix, scrubbed, seekable
 
 Record: TypeAlias = dict[str, str | None]
 Records: TypeAlias = Iterator[tuple[int, Record]]  # Each with its line, or row, in the source.
@@ -72,15 +71,15 @@ def _spelling(columns: Collection[str]) -> Callable[[str], str]:
 
 def _as_text(value: Any) -> str | None:
     if value is None or isinstance(value, str):
-        return value
+        return value and scrubbed(value)
     if isinstance(value, float):  # A column of whole numbers turns to floats when one is missing.
         return None if value != value else str(value).removesuffix(".0")
     if isinstance(value, bytes):
         return value.decode(errors="replace")
     if isinstance(value, list) and all(isinstance(item, str) for item in value):
-        return " ".join(value)
+        return scrubbed(" ".join(value))
     nested = isinstance(value, list | dict)
-    return json.dumps(value, ensure_ascii=False, default=str) if nested else str(value)
+    return scrubbed(json.dumps(value, ensure_ascii=False, default=str) if nested else str(value))
 
 
 def _json_records(lines: Iterator[str], name: str, spelling: Callable[[str], str]) -> Records:
@@ -88,7 +87,7 @@ def _json_records(lines: Iterator[str], name: str, spelling: Callable[[str], str
         record = {"text": value} if value is None or isinstance(value, str) else value
         if not isinstance(record, dict):
             raise InputError(f"{name}, line {number}: expected a JSON object or a string.")
-        yield number, {spelling(key): _as_text(cell) for key, cell in record.items()}
+        yield number, {spelling(scrubbed(key)): _as_text(cell) for key, cell in record.items()}
 
 
 def _json_values(lines: Iterator[str], name: str) -> Iterator[tuple[int, Any]]:
@@ -109,11 +108,9 @@ def _json_values(lines: Iterator[str], name: str) -> Iterator[tuple[int, Any]]:
 def _parquet_records(stream: IO[bytes], name: str, columns: Collection[str]) -> Records:
     import polars as pl
 
-    raw = getattr(stream, "raw", None)
-    on_disk = isinstance(raw, io.FileIO) and raw.seekable() and isinstance(raw.name, str)
     first = 1
     try:
-        table = pl.scan_parquet(stream.name if on_disk else stream.read(), glob=False)
+        table = pl.scan_parquet(seekable(stream))
         for frame in table.collect_batches(chunk_size=10_000):
             yield from frame_records(frame, columns, first)
             first += frame.height
@@ -131,7 +128,9 @@ def _workbook_grid(stream: IO[bytes], name: str) -> Grid:
         ]
         filled = [sheet for sheet in sheets if sheet.height and sheet.visible == "visible"]
     except fastexcel.FastExcelError as error:
-        raise InputError(f"Cannot read {name} as a workbook: {error}") from error
+        raise InputError(
+            f"Cannot read {name} as a workbook: {str(error).splitlines()[0]}"
+        ) from error
     if filled:
         sheet = max(filled, key=lambda sheet: sheet.height * sheet.width)
         if len(filled) > 1:

@@ -200,7 +200,8 @@ class Reader:
         if is_wide or head.startswith(_BYTE_ORDER_MARKS):
             return False
         controls = len(head) - len(head.translate(None, _CONTROL_BYTES))
-        return b"\0" in head or head.startswith(b"%PDF-") or controls > 2 + len(head) // 25
+        allowed = len(head) // 25 + (0 if b"\0" in head else 2)
+        return controls > allowed or head.startswith(b"%PDF-")
 
     def _skip(self, kind: str, name: str) -> None:
         self.skipped.setdefault(kind, []).append(name)

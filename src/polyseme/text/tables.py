@@ -50,12 +50,7 @@ def read_table(
     if not rows:
         raise InputError(f"{name} is empty: it has no rows.")
     names = dict.fromkeys(key for _, record in rows for key in record if key != LINE)
-    try:
-        cells = [
-            pl.Series(key, [row.get(key) or "" for _, row in rows], pl.String) for key in names
-        ]
-    except UnicodeError as error:
-        raise InputError(f"{name} holds half of a surrogate pair, which is not text.") from error
+    cells = [pl.Series(key, [row.get(key) or "" for _, row in rows], pl.String) for key in names]
     return pl.DataFrame([*cells, pl.Series(LINE, [line for line, _ in rows], pl.Int64)])
 
 
