@@ -9,6 +9,7 @@ from polyseme.storage.stores import kind_of
 LOADERS = {
     "corpus": "polyseme.corpus.corpus:Corpus.load",
     "vectors": "polyseme.vectors.formats:load_vectors",
+    "senses": "polyseme.senses.store:load_model",
 }
 
 

@@ -8,9 +8,15 @@ from .linear import LinearSenses as LinearSenses
 from .model import Prediction as Prediction
 from .model import SenseModel as SenseModel
 from .occurrences import contexts as contexts
+from .rewriting import sense_vectors as sense_vectors
 from .rewriting import with_senses as with_senses
+from .rules import read_rules as read_rules
+from .rules import rule_table as rule_table
 from .seeded import SeededSenses as SeededSenses
 from .seeds import read_seeds as read_seeds
+from .store import load_model as load_model
 from .summaries import SenseSummary as SenseSummary
 from .summaries import summarize as summarize
+from .tables import SenseTable as SenseTable
+from .tables import read_senses as read_senses
 from .yarowsky import Yarowsky as Yarowsky

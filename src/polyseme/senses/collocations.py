@@ -10,6 +10,7 @@ tag:DT _       the tag before the target; `tag:_=NN` is its own. `lemma:` works 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 
 import numpy as np
 import polars as pl
@@ -96,20 +97,28 @@ def read_pattern(typed: str) -> str:
     if _VERBATIM.fullmatch(typed):
         return typed
     prefix = NEAR if typed.lower().startswith(NEAR) else ""
-    pieces = re.split(rf"((?<!\w)_(?!\w)|\*|{START}|{END})", typed[len(prefix) :])
-    parts = [
-        token
-        for place, piece in enumerate(pieces)
-        for token in ([piece] if place % 2 else pattern_tokens(piece))
-    ]
-    pattern = prefix + " ".join(parts)
+    parts = [token for piece in typed[len(prefix) :].split() for token in _pattern_parts(piece)]
     shape = tuple(part if part in (TARGET, ANY) else "" for part in parts)
-    if shape != ("",) and (prefix or shape not in map(_shape, _spans(LONGEST_NGRAM))):
+    if shape != ("",) and (prefix or shape not in _SHAPES):
         raise InputError(
             f"'{typed}' is not a pattern. Write one word (water), or words around the target "
             "(river _, _ of the, river * _)."
         )
-    return pattern
+    return prefix + " ".join(parts)
+
+
+def ngram_of(pattern: str) -> int:
+    """The length of n-gram that a feature needs."""
+    parts = pattern.split(" ")
+    return len(parts) - 1 - parts.count(ANY) if TARGET in parts else 0
+
+
+@lru_cache(maxsize=1 << 16)
+def _pattern_parts(piece: str) -> list[str]:
+    if piece.isascii() and piece.isalnum():
+        return [piece.lower()]
+    pieces = enumerate(re.split(rf"((?<!\w)_(?!\w)|\*|{START}|{END})", piece))
+    return [token for at, part in pieces for token in ([part] if at % 2 else pattern_tokens(part))]
 
 
 def _spans(ngram: int) -> list[list[int]]:
@@ -123,6 +132,9 @@ def _spans(ngram: int) -> list[list[int]]:
 def _shape(places: list[int]) -> tuple[str, ...]:
     reach = range(min(*places, 0), max(*places, 0) + 1)
     return tuple("" if place in places else ANY if place else TARGET for place in reach)
+
+
+_SHAPES = set(map(_shape, _spans(LONGEST_NGRAM)))
 
 
 def _ngrams(tokens: pl.Series, around: Surroundings, rows: Rows, ngram: int) -> list[pl.Series]:

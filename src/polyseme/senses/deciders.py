@@ -39,7 +39,7 @@ class RuleList:
 
     features: pl.Series
     sense: Rows
-    score: Reals
+    score: Floats
     hits: Rows
     uses: Rows
 
@@ -49,17 +49,19 @@ class RuleList:
     @classmethod
     def always(cls, uses: int) -> "RuleList":
         counts = np.array([uses])
-        return cls(pl.Series([OTHERWISE]), np.zeros(1, np.intp), np.zeros(1), counts, counts)
+        return cls(
+            pl.Series([OTHERWISE]), np.zeros(1, np.intp), np.zeros(1, np.float32), counts, counts
+        )
 
     def decide(self, found: csr_array, vectors: Floats) -> Decisions:
         rule = first_columns(found, len(self.features) - 1)
         hits, uses = self.hits[rule], self.uses[rule]
         parts = pl.DataFrame({"pattern": self.features.gather(rule), "hits": hits, "uses": uses})
-        pattern = pl.col("pattern").replace(OTHERWISE, "no rule: the commonest sense")
+        pattern = pl.col("pattern").replace(OTHERWISE, "no rule matches")
         counted = pl.format("{} ({} of {})", pattern, "hits", "uses")
         evidence = parts.select(pl.when(pl.col("uses") > 0).then(counted).otherwise(pattern))
         # Laplace's rule of succession. A rule with no counts was written by a person.
-        confidence = np.where(uses > 0, (hits + 1) / (uses + 2), 1.0)
+        confidence = np.where(uses > 0, (hits + 1) / (uses + 2), self.sense[rule] != NO_ANSWER)
         return Decisions(self.sense[rule], confidence, evidence.to_series())
 
 
@@ -110,7 +112,7 @@ class HubTree:
     sense: Rows
     hub: Rows
     parent: Rows
-    distance: Reals
+    distance: Floats
 
     def __post_init__(self) -> None:
         _check_lengths(len(self.features), self.hub, self.parent, self.distance)

@@ -65,7 +65,7 @@ def learn_rules(examples: Examples, labels: Rows, smoothing: float) -> RuleList:
     return RuleList(
         pl.concat([examples.features.gather(order), pl.Series([OTHERWISE])]),
         np.append(sense[order], sizes.argmax()),
-        np.append(score[order], 0),
+        np.append(score[order], 0).astype(np.float32),
         np.append(hits[order], sizes.max()).astype(np.intp),
         np.append(uses[order], sizes.sum()).astype(np.intp),
     )

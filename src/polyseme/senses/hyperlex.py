@@ -7,23 +7,20 @@ from scipy.sparse import block_array, csr_array
 from scipy.sparse.csgraph import breadth_first_order, minimum_spanning_tree
 
 from polyseme.errors import InputError, warn
-from polyseme.senses.context import Context
 from polyseme.senses.deciders import Decider, HubTree, RuleList
 from polyseme.senses.distinctive import content_words
 from polyseme.senses.examples import Examples
 from polyseme.senses.model import SenseModel
-from polyseme.vectors.nearest import Rows
+from polyseme.vectors.nearest import Floats, Rows
 
 MOST_WORDS = 4000
 HEAVIEST_EDGE = 0.9
-HUB_NEIGHBOURS = 4
+HUB_NEIGHBOURS = 3
 HUB_WEIGHT = 0.8
 HUB_SHARE = 0.02
-WORD = 0.2
-EDGE = 0.1
-LIFT = 0.0
-LINK = 0.0
-MERGE = 1.0
+# The published least counts, 10 for a word and 5 for an edge, are these at 2,500 contexts.
+WORD_COUNT, EDGE_COUNT = 0.2, 0.1  # Times the square root of the number of contexts.
+LEAST_LIFT = 4  # A word must be this much commoner here than around the other targets.
 
 
 @dataclass(frozen=True)
@@ -44,12 +41,14 @@ class HyperLex(SenseModel):
     1 / (1 + distance) for their hub. The confidence is the reliability 1 - 1 / (1 + lead), and a
     context with no word of the tree gets no answer. Each sense is named after its hub.
 
+    >>> from polyseme.senses import Context
     >>> texts = ["lake boat rod bait net bass", "bass drums band song tune amp"] * 10
     >>> HyperLex().fit(Context(text, "bass") for text in texts).senses_
     {'bass': ['amp', 'bait']}
     """
 
     method = "hyperlex"
+    induces = True
     ngram = 0
 
     def __init__(self, *, window: int = 50, threshold: float = 0.0) -> None:
@@ -66,16 +65,15 @@ class HyperLex(SenseModel):
         parts = zip(words, tree.parent, tree.sense[tree.hub], tree.distance, strict=False)
         return [Branch(w, words[up], known.senses[s], float(far)) for w, up, s, far in parts]
 
-    def _usable(self, contexts: list[Context], senses: list[str | None]) -> list[str | None]:
-        return [None] * len(contexts)
-
     def _learn(self, examples: Examples) -> tuple[list[str], Decider]:
         uses = len(examples.contexts)
         frequency = examples.present.sum(axis=0)
-        # The published counts suit some ten thousand contexts; these grow with the text.
-        least_word, least_edge = max(3, WORD * np.sqrt(uses)), max(2, EDGE * np.sqrt(uses))
+        least_word, least_edge = (
+            max(3, WORD_COUNT * np.sqrt(uses)),
+            max(2, EDGE_COUNT * np.sqrt(uses)),
+        )
         wanted = content_words(examples.features, examples.word) & (frequency >= least_word)
-        wanted &= frequency / uses >= LIFT * examples.elsewhere
+        wanted &= frequency / uses >= LEAST_LIFT * examples.elsewhere
         words = np.flatnonzero(wanted)
         words = words[np.argsort(-frequency[words], kind="stable")][:MOST_WORDS]
         graph = _graph(examples.present[:, words], least_edge)
@@ -95,29 +93,30 @@ def _graph(present: csr_array, least_edge: float) -> csr_array:
     pairs = (present.T @ present).tocoo()
     weights = 1 - pairs.data / np.minimum(counts[pairs.row], counts[pairs.col])
     kept = (pairs.row != pairs.col) & (pairs.data >= least_edge) & (weights <= HEAVIEST_EDGE)
-    kept &= pairs.data * present.shape[0] >= LINK * counts[pairs.row] * counts[pairs.col]
     graph = csr_array((1 + weights[kept], (pairs.row[kept], pairs.col[kept])), pairs.shape)
     graph.sort_indices()
     return graph
 
 
 def _hubs(graph: csr_array, candidates: int) -> list[int]:
-    """Take the commonest word whose neighbours are close; remove it and them; go on."""
+    """Take the commonest word whose neighbours are close; remove it and them; go on.
+
+    A word that shares a neighbour with an earlier hub is taken for a topic within that sense.
+    """
     free = np.ones(graph.shape[0], bool)
     hubs = []
     for word in range(candidates):
         edges = slice(graph.indptr[word], graph.indptr[word + 1])
         neighbours = graph.indices[edges]
-        weights = np.sort(graph.data[edges][free[neighbours]])[:HUB_NEIGHBOURS] - 1
-        if free[word] and free[neighbours].sum() < MERGE * len(neighbours):
-            continue
-        if free[word] and len(weights) == HUB_NEIGHBOURS and weights.mean() <= HUB_WEIGHT:
+        closest = np.sort(graph.data[edges])[:HUB_NEIGHBOURS] - 1
+        is_dense = len(closest) == HUB_NEIGHBOURS and closest.mean() <= HUB_WEIGHT
+        if is_dense and free[word] and free[neighbours].all():
             hubs.append(word)
             free[neighbours] = free[word] = False
     return hubs
 
 
-def _span(graph: csr_array, hubs: list[int]) -> tuple[Rows, Rows, Rows, np.ndarray]:
+def _span(graph: csr_array, hubs: list[int]) -> tuple[Rows, Rows, Rows, Floats]:
     """The words that the tree reaches, in order, and the hub, parent and distance of each."""
     target = graph.shape[0]
     # Lighter than any edge, so that every hub hangs straight from the target.
@@ -127,7 +126,7 @@ def _span(graph: csr_array, hubs: list[int]) -> tuple[Rows, Rows, Rows, np.ndarr
     order = np.array([*hubs, *reached[1 + len(hubs) :]])
     places = np.full(target + 1, -1)
     places[order] = np.arange(len(order))
-    parent, hub, distance = places[above[order]], np.arange(len(order)), np.zeros(len(order))
+    parent, hub, distance = places[above[order]], np.arange(len(order)), np.zeros(len(order), "f")
     steps = csr_array(tree + tree.T)[order, above[order]] - 1
     for word in range(len(hubs), len(order)):
         hub[word], distance[word] = hub[parent[word]], distance[parent[word]] + steps[word]

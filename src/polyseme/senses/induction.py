@@ -37,6 +37,7 @@ class InducedSenses(SenseModel):
     """
 
     method = "clusters"
+    induces = True
     most_unlabelled = 3000
 
     def __init__(
@@ -55,9 +56,6 @@ class InducedSenses(SenseModel):
         self.window = window
         self.threshold = threshold
         self.seed = seed
-
-    def _usable(self, contexts: list[Context], senses: list[str | None]) -> list[str | None]:
-        return [None] * len(contexts)
 
     def _space(self, contexts: list[Context]) -> ContextSpace:
         return ContextSpace.learn(contexts, self.vectors, self.encoder, self.seed)

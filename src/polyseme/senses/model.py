@@ -5,6 +5,7 @@ import zlib
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from numbers import Integral, Real
 from typing import Any, ClassVar, NamedTuple, Self
 
@@ -71,6 +72,7 @@ class SenseModel(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     """
 
     method: ClassVar[str]
+    induces: ClassVar[bool] = False
     most_unlabelled: ClassVar[int | None] = None  # A word's uses beyond these are not learnt from.
     threshold: float
     window: int
@@ -84,7 +86,8 @@ class SenseModel(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         uses = as_contexts(contexts)
         if not uses:
             raise InputError("There are no uses to learn from.")
-        labels = self._usable(uses, checked_senses(uses, senses))
+        labels = checked_senses(uses, None if self.induces else senses)
+        labels = labels if self.induces else self._usable(uses, labels)
         kept = _sample(uses, labels, self.most_unlabelled)
         sample = [uses[row] for row in kept]
         around = Surroundings.of(sample, self.window)
@@ -118,9 +121,10 @@ class SenseModel(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         chunks = (uses[start : start + CHUNK] for start in range(0, len(uses), CHUNK))
         if self.space_ and self.space_.encoder and threads is None:
             threads = 1  # The encoder spreads each chunk over the cores by itself.
+        work = partial(_label, self.words_, self.space_, self.window, self.ngram)
         frames = [pl.DataFrame(schema=LABELS)]
         with task("Labelling", len(uses)) as bar:
-            for frame in ordered_map(self._label, chunks, threads=threads, client=client):
+            for frame in ordered_map(work, chunks, threads=threads, client=client):
                 frames.append(frame)
                 bar.advance(len(frame))
         sure = pl.when(pl.col("confidence") >= self.threshold).then("predicted")
@@ -143,6 +147,10 @@ class SenseModel(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         uses = as_contexts(contexts)
         pairs = zip(self.predict(uses), checked_senses(uses, senses), strict=True)
         return float(np.mean([fold(got or "") == fold(sense) for got, sense in pairs if sense]))
+
+    def unknown_rows(self, contexts: Sequence[Context]) -> list[int]:
+        """The places of the uses whose word the model has never seen."""
+        return [row for row, use in enumerate(contexts) if fold(use.word) not in self.words_]
 
     def embed(self, contexts: Iterable[Context]) -> Floats:
         """The unit context vectors that this model works with, a row for each use."""
@@ -180,12 +188,25 @@ class SenseModel(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise InputError("A sense's new name is empty.")
         after = [wanted.get(fold(sense), sense) for sense in known.senses]
         spellings = {fold(name): name for name in after}
-        places = np.array([list(spellings).index(fold(name)) for name in after])
+        places = np.array([*(list(spellings).index(fold(name)) for name in after), NO_ANSWER])
         decider = replace(known.decider, sense=places[known.decider.sense])
         model = copy.copy(self)
         changed = replace(known, senses=list(spellings.values()), decider=decider)
         model.words_ = self.words_ | {fold(known.word): changed}
         return model
+
+    def corrected(self, contexts: Iterable[Context], senses: Mapping[int, str]) -> "SenseModel":
+        """A model that keeps these senses but follows the labels given for some rows of `contexts`.
+
+        A label may name a new sense. Uses like a corrected one tend to change with it.
+        """
+        from polyseme.senses.seeded import SeededSenses
+
+        uses = as_contexts(contexts)
+        if strays := [row for row in senses if not 0 <= row < len(uses)]:
+            raise InputError(f"There is no row {listing(strays)} among {len(uses):,} uses.")
+        model = SeededSenses(self, vectors=self.space_, window=self.window)
+        return model.fit(uses, [senses.get(row) for row in range(len(uses))])
 
     def save(self, path: PathLike) -> None:
         """Write a folder that `polyseme.load` opens. It holds no pickle and no whole text."""
@@ -195,7 +216,7 @@ class SenseModel(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         save_model(self, path)
 
     def check_settings(self) -> None:
-        for name, value in self.get_params().items():
+        for name, value in self.get_params(deep=False).items():
             if name in LIMITS and not (name == "k" and value is None):
                 least, most = LIMITS[name]
                 kind, noun = (Integral, "whole number") if type(most) is int else (Real, "number")
@@ -205,7 +226,7 @@ class SenseModel(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
                     )
 
     def _usable(self, contexts: list[Context], senses: list[str | None]) -> list[str | None]:
-        """The labels that this method learns from. Supervised methods need some for each word."""
+        """The labels that this method learns from. Each word needs some."""
         if not any(senses):
             raise InputError("No use has a sense. Label some, or induce senses instead.")
         pairs = {(fold(c.word), sense) for c, sense in zip(contexts, senses, strict=True) if sense}
@@ -223,26 +244,33 @@ class SenseModel(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def _learn(self, examples: Examples) -> tuple[list[str], Decider] | None:
         raise NotImplementedError
 
-    def _label(self, contexts: Sequence[Context]) -> pl.DataFrame:
-        around = Surroundings.of(contexts, self.window)
-        found = Collocations.of(contexts, around, self.ngram)
-        vectors = _embedded(self.space_, contexts, around)
-        confidence = np.zeros(len(contexts))
-        senses, evidence, order = [], [], []
-        for word, rows in rows_by_word(contexts).items():
-            order.append(rows)
-            if (known := self.words_.get(word)) is None:
-                senses.append(pl.repeat(None, len(rows), dtype=pl.String, eager=True))
-                evidence.append(pl.repeat(UNKNOWN_WORD, len(rows), eager=True))
-                continue
-            decided = known.decider.decide(found.among(known.decider.features, rows), vectors[rows])
-            places = np.where(decided.sense == NO_ANSWER, len(known.senses), decided.sense)
-            senses.append(pl.Series([*known.senses, None]).gather(places))
-            evidence.append(decided.evidence)
-            confidence[rows] = decided.confidence
-        back = np.argsort(np.concatenate(order))
-        columns = pl.concat(senses).gather(back), confidence.round(4), pl.concat(evidence)[back]
-        return pl.DataFrame(dict(zip(LABELS, columns, strict=True)))
+
+def _label(
+    words: dict[str, WordModel],
+    space: ContextSpace | None,
+    window: int,
+    ngram: int,
+    contexts: list[Context],
+) -> pl.DataFrame:
+    around = Surroundings.of(contexts, window)
+    found = Collocations.of(contexts, around, ngram)
+    vectors = _embedded(space, contexts, around)
+    confidence = np.zeros(len(contexts))
+    senses, evidence, order = [], [], []
+    for word, rows in rows_by_word(contexts).items():
+        order.append(rows)
+        if (known := words.get(word)) is None:
+            senses.append(pl.repeat(None, len(rows), dtype=pl.String, eager=True))
+            evidence.append(pl.repeat(UNKNOWN_WORD, len(rows), eager=True))
+            continue
+        decided = known.decider.decide(found.among(known.decider.features, rows), vectors[rows])
+        places = np.where(decided.sense == NO_ANSWER, len(known.senses), decided.sense)
+        senses.append(pl.Series([*known.senses, None]).gather(places))
+        evidence.append(decided.evidence)
+        confidence[rows] = decided.confidence
+    back = np.argsort(np.concatenate(order))
+    columns = pl.concat(senses).gather(back), confidence.round(4), pl.concat(evidence)[back]
+    return pl.DataFrame(dict(zip(LABELS, columns, strict=True)))
 
 
 def _embedded(space: ContextSpace | None, uses: Sequence[Context], around: Surroundings) -> Floats:

@@ -1,25 +1,87 @@
 """One vector for each meaning: write senses into a corpus, then train on it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 from polyseme.corpus.corpus import Corpus
 from polyseme.corpus.preparation import prepare
+from polyseme.documents.topic_vectors import topic_vectors
 from polyseme.errors import InputError, warn
 from polyseme.parallel import Client
+from polyseme.senses.ambiguity import ambiguous_words
 from polyseme.senses.context import Context
+from polyseme.senses.induction import InducedSenses
 from polyseme.senses.model import SenseModel
 from polyseme.senses.names import listing
-from polyseme.senses.occurrences import uses_of
+from polyseme.senses.occurrences import contexts, uses_of
+from polyseme.senses.spelling import inflections
 from polyseme.text import labels
+from polyseme.training.api import train
+from polyseme.training.settings import Settings
+from polyseme.vectors.vectors import Vectors
 
 
-def known_uses(corpus: Corpus, model: SenseModel) -> list[Context]:
+def sense_vectors(
+    source: Any,
+    words: Iterable[str] = (),
+    settings: Settings | None = None,
+    *,
+    top: int = 50,
+    seed: int = 1,
+    threads: int | None = None,
+) -> Vectors:
+    """Induce senses for `words`, or for the `top` most ambiguous, and train a vector for each.
+
+    For senses from any other model, train on `with_senses(corpus, model)`.
+
+    >>> texts = ["the lake is full of bass", "she plays bass guitar"] * 10
+    >>> [sense.word for sense in sense_vectors(texts, ["bass"]).senses("bass")]
+    ['bass#guitar', 'bass#lake']
+    """
+    corpus = prepare(source, threads=threads)
+    model = induce_in(corpus, words, InducedSenses(seed=seed), top)
+    return train(with_senses(corpus, model, threads=threads), settings, seed=seed, threads=threads)
+
+
+def induce_in(corpus: Corpus, words: Iterable[str], model: InducedSenses, top: int) -> SenseModel:
+    """Fit `model` to the uses of some words, with vectors trained on the whole corpus."""
+    model.set_params(vectors=corpus)
+    chosen = (
+        [words] if isinstance(words, str) else list(words) or words_to_split(corpus, model, top)
+    )
+    limit = model.most_unlabelled
+    return model.fit(use for word in chosen for use in contexts(corpus, word, limit=limit))
+
+
+def words_to_split(corpus: Corpus, model: SenseModel, top: int) -> list[str]:
+    """The most ambiguous words. If `model` was to train vectors, it is handed those used here."""
+    vectors, seed = getattr(model, "vectors", None), getattr(model, "seed", 1)
+    if vectors is corpus:
+        model.set_params(vectors=(vectors := topic_vectors(corpus, seed)))
+    if not (found := ambiguous_words(corpus, vectors, top, seed=seed)):
+        raise InputError("No word of this text looks ambiguous. Name the words.")
+    return [entry.word for entry in found]
+
+
+def sense_counts(corpus: Corpus) -> dict[str, int]:
+    """How often each `word#sense` occurs, with a word's senses together."""
+    counts = zip(corpus.vocabulary.words, corpus.vocabulary.counts.tolist(), strict=True)
+    senses = [(token, count) for token, count in counts if labels.split_sense(token)[1]]
+    return dict(sorted(senses, key=lambda entry: labels.bare(entry[0])))
+
+
+def known_uses(
+    corpus: Corpus,
+    model: SenseModel,
+    aliases: Mapping[str, list[str]] | None = None,
+    inflected: bool = False,
+) -> list[Context]:
     """The uses in a corpus of all a model's words, in every spelling that it learnt from."""
     found = {}
-    for known in model.words_.values():
-        found[known.word] = uses_of(corpus, known.word, known.forms)
+    for key, known in model.words_.items():
+        more = [*(aliases or {}).get(key, ()), *(inflections(known.word) if inflected else ())]
+        found[known.word] = uses_of(corpus, known.word, [*known.forms, *more])
     absent = [word for word, uses in found.items() if not uses]
     if len(absent) == len(found):
         raise InputError(f"The text has none of the model's words: {listing(absent)}.")
@@ -42,6 +104,8 @@ def with_senses(
     [['a', 'bank#money', 'loan']]
     """
     corpus = prepare(source)
+    if single := [word for word, senses in model.senses_.items() if len(senses) == 1]:
+        warn(f"Only one sense is known for {listing(single)}, so it is not split.")
     uses = [use for use in known_uses(corpus, model) if len(model.word(use.word).senses) > 1]
     return _written_in(corpus, uses, model.label(uses, threads=threads, client=client)["predicted"])
 

@@ -10,6 +10,7 @@ import polars as pl
 from polyseme.errors import InputError, SettingError, warn
 from polyseme.senses.collocations import Collocations, read_pattern
 from polyseme.senses.context import Context, rows_by_word
+from polyseme.senses.model import SenseModel
 from polyseme.senses.names import checked_senses, listing
 from polyseme.senses.spelling import fold
 from polyseme.senses.surroundings import Surroundings, pattern_tokens
@@ -19,6 +20,7 @@ from polyseme.text.tables import LINE, read_table
 
 Seeds = dict[str, dict[str, list[str]]]
 SEED_COLUMNS = ("seed", "seeds")
+MODEL_SEEDS = 6  # Few, so that one corrected use can weigh against them.
 
 
 def read_seeds(path: PathLike, encoding: str | None = None) -> Seeds:
@@ -40,9 +42,18 @@ def read_seeds(path: PathLike, encoding: str | None = None) -> Seeds:
 def seed_labels(
     contexts: list[Context], senses: list[str | None], seeds: Any, window: int, ngram: int
 ) -> list[str | None]:
-    """Give a sense to each unlabelled use that holds the seeds of that sense alone."""
+    """Give a sense to each unlabelled use that holds the seeds of that sense alone.
+
+    `seeds` may also be another sense model, or its path, which lends its senses.
+    """
     if seeds is None:
         return senses
+    if isinstance(seeds, str | os.PathLike) and os.path.isdir(seeds):
+        from polyseme.senses.store import load_model
+
+        seeds = load_model(seeds)
+    if isinstance(seeds, SenseModel):
+        return checked_senses(contexts, _from_model(contexts, senses, seeds))
     rows_of, labels = rows_by_word(contexts), list(senses)
     for word, choices in _by_word(seeds, list(rows_of)).items():
         if word not in rows_of:
@@ -62,6 +73,21 @@ def seed_labels(
                 "Add seed words, or label a row."
             )
     return checked_senses(contexts, labels)
+
+
+def _from_model(
+    contexts: list[Context], senses: list[str | None], model: SenseModel
+) -> list[str | None]:
+    """Label a few uses of each of a model's senses, from among those it is surer of."""
+    labels = list(senses)
+    words = [fold(context.word) for context in contexts]
+    guesses = model.label(contexts).with_row_index("row").with_columns(word=pl.Series(words))
+    guesses = guesses.filter(pl.Series([sense is None for sense in senses])).drop_nulls("predicted")
+    for group in guesses.sort("confidence", "row").partition_by("word", "predicted"):
+        surer = group["row"][len(group) // 2 :]
+        for row in surer.gather_every(-(-len(surer) // MODEL_SEEDS)):
+            labels[row] = group["predicted"][0]
+    return labels
 
 
 def _by_word(seeds: Any, words: list[str]) -> Seeds:

@@ -43,6 +43,8 @@ class ContextSpace:
         cls, contexts: Sequence[Context], vectors: Any, encoder: Any, seed: int
     ) -> "ContextSpace":
         """`vectors` may be a corpus to train on. By default the contexts are that corpus."""
+        if isinstance(vectors, ContextSpace):
+            return vectors
         if encoder is not None and not isinstance(encoder, Encoder):
             encoder = Encoder(encoder)
         if vectors is None:

@@ -37,6 +37,16 @@ def inflections(word: str, comparatives: bool = False) -> list[str]:
     return [plural, f"{stem}ed", participle, *([f"{stem}er", f"{stem}est"] * comparatives)]
 
 
+@lru_cache(maxsize=1 << 16)
+def is_form(spelling: str, word: str, aliases: tuple[str, ...] = ()) -> bool:
+    """
+    >>> is_form("Harder", "hard"), is_form("bank's", "bank"), is_form("the bank", "bank")
+    (True, True, False)
+    """
+    plain = re.sub("['’]s?$", "", spelling)
+    return any(find_target(form, word, aliases) == (0, len(form)) for form in (spelling, plain))
+
+
 def other_spellings(word: str, spellings: Iterable[str]) -> list[str]:
     """One of each spelling that is not `word` itself, in lower case if it was ever written so.
 

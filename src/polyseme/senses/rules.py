@@ -1,0 +1,109 @@
+"""Rule tables: a decision list written out, for a person to read, edit and load again."""
+
+import numpy as np
+import polars as pl
+
+from polyseme.errors import InputError
+from polyseme.senses.collocations import ngram_of, read_pattern
+from polyseme.senses.deciders import NO_ANSWER, OTHERWISE, HubTree, RuleList
+from polyseme.senses.decision_list import DecisionList
+from polyseme.senses.model import SenseModel, WordModel
+from polyseme.senses.spelling import fold
+from polyseme.storage.files import PathLike
+from polyseme.text.files import display_name
+from polyseme.text.tables import LINE, read_table
+
+NEEDED, NUMBERS = ("word", "pattern", "sense"), ("score", "hits", "uses", "window")
+
+
+def rule_table(model: SenseModel, word: str | None = None) -> pl.DataFrame:
+    """What a model goes by, strongest first: its rules, its heaviest features or its tree.
+
+    >>> from polyseme.senses import Context
+    >>> uses = [Context(text, "bank") for text in ["river bank", "river bank", "bank loan"]]
+    >>> rule_table(DecisionList().fit(uses, ["shore", "shore", "money"])).row(-1)
+    ('bank', '*', 'shore', 0.0, 2, 3)
+    """
+    words = model.words_.values() if word is None else [model.word(word)]
+    table = pl.concat([_rules(known) for known in words], how="diagonal_relaxed")
+    if "pattern" in table.columns and model.window != DecisionList().window:
+        return table.with_columns(window=model.window)
+    return table
+
+
+def _rules(known: WordModel) -> pl.DataFrame:
+    decider, senses = known.decider, pl.Series([*known.senses, None])
+    if isinstance(decider, RuleList):
+        columns = {"pattern": decider.features, "sense": senses.gather(decider.sense)}
+        table = pl.DataFrame(
+            columns | {"score": decider.score, "hits": decider.hits, "uses": decider.uses}
+        ).drop_nulls("sense")
+    elif isinstance(decider, HubTree):
+        parents = pl.concat([decider.features, pl.Series([known.word])]).gather(decider.parent)
+        columns = {"feature": decider.features, "sense": senses.gather(decider.sense[decider.hub])}
+        table = pl.DataFrame(columns | {"parent": parents, "distance": decider.distance})
+    else:
+        runner_up, top = np.sort(decider.sparse, axis=1)[:, -2:].T
+        favoured = senses.gather(decider.sense[decider.sparse.argmax(axis=1)])
+        table = pl.DataFrame({"feature": decider.features, "sense": favoured})
+        table = table.with_columns(weight=top - runner_up).sort(-pl.col("weight"), "feature")
+    table = table.with_columns(pl.col(pl.Float32).cast(pl.Float64).round(3))
+    return table.select(pl.lit(known.word).alias("word"), pl.all())
+
+
+def read_rules(path: PathLike, encoding: str | None = None) -> DecisionList:
+    """A decision list from a table of `word`, `pattern` and `sense`, tried from the top down.
+
+    The pattern `*` gives the sense for when no rule matches; without it there is no answer then.
+    `hits` and `uses` set a rule's confidence, which is 1 where they are empty.
+    """
+    name = display_name(path)
+    table = read_table(path, encoding, columns=(*NEEDED, *NUMBERS))
+    if not set(NEEDED) <= set(table.columns) or "feature" in table.columns:
+        raise InputError(
+            f"{name} is neither a saved sense model nor a decision list's table, which has the "
+            "columns word, pattern and sense."
+        )
+    table = table.with_columns(pl.lit("").alias(c) for c in NUMBERS if c not in table.columns)
+    rules: dict[str, dict[str, tuple[str, str, float, int, int]]] = {}
+    windows = set()
+    for word, typed, sense, *cells, line in table.select(*NEEDED, *NUMBERS, LINE).iter_rows():
+        try:
+            pattern = OTHERWISE if typed.strip() == OTHERWISE else read_pattern(typed)
+            score, hits, uses, window = map(_number, cells)
+            if not (word.strip() and sense.strip()):
+                raise InputError("A rule needs a word and a sense.")
+            if not 0 <= hits <= uses:
+                raise InputError("A rule's hits must be from 0 to its uses.")
+        except InputError as error:
+            raise InputError(f"{name}, line {line}: {error}") from error
+        rule = (word.strip(), sense.strip(), score, int(hits), int(uses))
+        rules.setdefault(fold(word), {}).setdefault(pattern, rule)
+        windows.add(int(window))
+    ngram = max(ngram_of(pattern) for listed in rules.values() for pattern in listed)
+    model = DecisionList(window=max(windows) or DecisionList().window, ngram=max(ngram, 1))
+    model.space_, model.words_ = None, {word: _word(listed) for word, listed in rules.items()}
+    return model
+
+
+def _number(cell: str) -> float:
+    try:
+        number = float(cell.strip().replace(",", ".") or 0)
+    except ValueError:
+        number = np.nan
+    if not abs(number) < 1e15:
+        raise InputError(f"'{cell}' is not a number.")
+    return number
+
+
+def _word(rules: dict[str, tuple[str, str, float, int, int]]) -> WordModel:
+    word = next(iter(rules.values()))[0]
+    rules[OTHERWISE] = rules.pop(OTHERWISE, (word, "", 0, 0, 0))
+    _, senses, scores, hits, uses = zip(*rules.values(), strict=True)
+    names = {fold(sense): sense for sense in reversed(senses) if sense}
+    places = {key: place for place, key in enumerate(names)}
+    sense = np.array([places.get(fold(sense), NO_ANSWER) for sense in senses])
+    decider = RuleList(
+        pl.Series(list(rules)), sense, np.array(scores, np.float32), np.array(hits), np.array(uses)
+    )
+    return WordModel(word, list(names.values()), [], uses[-1], decider)

@@ -1,0 +1,196 @@
+"""Sense tables: a use a row, with its word, its text and perhaps its sense."""
+
+import os
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+import polars as pl
+
+from polyseme.errors import InputError, warn
+from polyseme.senses import senseval
+from polyseme.senses.context import Context, as_contexts
+from polyseme.senses.names import checked_senses, listing
+from polyseme.senses.spelling import find_target, fold, is_form
+from polyseme.storage.files import PathLike
+from polyseme.text import files, records
+from polyseme.text.tables import LINE, read_table
+
+# The headers that are understood for each role, in order of preference.
+HEADERS = {
+    "word": ("word", "abbreviation", "acronym", "term"),
+    "text": ("text", "sentence", "context"),
+    "sense": ("sense", "meaning", "expansion", "label"),
+    **{role: (role,) for role in ("start", "end", "document", "tags", "lemmas")},
+}
+_OFFSET = re.compile(r"(\d{1,12})(?:[.,]0+)?", re.ASCII)
+
+
+@dataclass(frozen=True)
+class SenseTable:
+    """A table's rows as they were read, with the context and the sense (or None) of each."""
+
+    frame: pl.DataFrame
+    contexts: list[Context]
+    senses: list[str | None]
+
+    def __len__(self) -> int:
+        return len(self.contexts)
+
+    def __repr__(self) -> str:
+        return f"SenseTable({len(self):,} rows, {sum(map(bool, self.senses)):,} labelled)"
+
+    @classmethod
+    def of(cls, contexts: Iterable[Context], senses: Iterable[Any] | None = None) -> "SenseTable":
+        """The table of some uses, such as those found in a corpus."""
+        uses = as_contexts(contexts)
+        labels = checked_senses(uses, senses)
+        rows = [
+            (use.word, sense, use.start, use.end, use.text, use.document, " ".join(use.tags or ()))
+            for use, sense in zip(uses, labels, strict=True)
+        ]
+        names = ("word", "sense", "start", "end", "text", "document", "tags")
+        schema = {name: pl.Int64 if name in ("start", "end") else pl.String for name in names}
+        frame = pl.DataFrame(rows, schema, orient="row")
+        return cls(frame if any(use.tags for use in uses) else frame.drop("tags"), uses, labels)
+
+    def with_labels(self, labels: pl.DataFrame) -> pl.DataFrame:
+        """The rows with a model's `label` columns added, in place of any from an earlier run."""
+        return self.frame.drop(LINE, *labels.columns, strict=False).hstack(labels)
+
+    def describe(self, rows: Sequence[int], fact: str) -> str:
+        """State a fact about some rows, naming their words and their lines in the file."""
+        words = listing(dict.fromkeys(self.contexts[row].word for row in rows))
+        lines = f"line{'s' * (len(rows) > 1)} {listing(self.frame[LINE].gather(rows))}"
+        return f"{len(rows):,} of {len(self):,} rows {fact} ({words}): {lines}."
+
+
+def read_senses(
+    source: Any,
+    *,
+    word: str | None = None,
+    columns: Mapping[str, str] | None = None,
+    aliases: Mapping[str, Sequence[str]] | None = None,
+    where: Mapping[str, str] | None = None,
+    encoding: str | None = None,
+) -> SenseTable:
+    """Read a sense table from a file or a data frame, or a Senseval XML file.
+
+    `word` is the word of a table that has no column for it. `columns` maps a role (word, text,
+    sense, document) to an unusual header. `aliases` lists other spellings of each word, and `where`
+    keeps the rows that have the given values.
+
+    >>> table = read_senses(pl.DataFrame({"Term": ["MS"], "Sentence": ["She has MS."]}))
+    >>> table, table.contexts[0].span
+    (SenseTable(1 rows, 0 labelled), (8, 10))
+    """
+    name = "The table" if records.is_frame(source) else files.display_name(source)
+    headers = HEADERS | {role: (header,) for role, header in (columns or {}).items()}
+    if _is_senseval(source):
+        frame = senseval.read_senseval(source, encoding)
+    else:
+        frame = read_table(source, encoding, columns=[*_flat(headers), *(where or ())])
+    roles = _roles(frame.columns, headers)
+    for role in dict.fromkeys([*([] if word else ["word"]), "text", *(columns or ())]):
+        if role not in roles:
+            raise InputError(
+                f"{name} has no column named '{headers[role][0]}'; its columns are "
+                f"{listing(frame.columns[:-1])}. Rename one, or use --{role}-column."
+            )
+    for column, value in (where or {}).items():
+        if column not in frame.columns:
+            raise InputError(f"{name} has no column named '{column}' to choose rows by.")
+        frame = frame.filter(pl.col(column).str.strip_chars() == value)
+        if frame.is_empty():
+            raise InputError(f"{name} has no row whose {column} is '{value}'.")
+    cells = {r: frame[roles[r]].to_list() if r in roles else [""] * len(frame) for r in HEADERS}
+    cells["word"] = cells["word"] if "word" in roles else [word] * len(frame)
+    others = {fold(key): tuple(names) for key, names in (aliases or {}).items()}
+    contexts = []
+    for line, row in zip(frame[LINE], zip(*cells.values(), strict=True), strict=True):
+        try:
+            contexts.append(_context(dict(zip(cells, row, strict=True)), others))
+        except InputError as error:
+            raise InputError(f"{name}, line {line}: {error}") from error
+    table = SenseTable(frame, contexts, checked_senses(contexts, cells["sense"]))
+    _check_targets(table, others, name)
+    return table
+
+
+def is_sense_table(
+    path: PathLike, columns: Mapping[str, str] | None = None, encoding: str | None = None
+) -> bool:
+    """Whether a file holds uses of words, and not just text to look for them in."""
+    if _is_senseval(path) or {"word", "sense"} & set(columns or ()):
+        return True
+    if not os.path.isfile(path):
+        return False
+    known = [*_flat(HEADERS), *(columns or {}).values()]
+    with suppress(InputError, StopIteration), files.open_binary(path) as stream:
+        first = next(records.read_records(stream, files.display_name(path), encoding, known))[1]
+        return "word" in _roles(first, HEADERS) or "sense" in first
+    return False
+
+
+def _is_senseval(source: Any) -> bool:
+    return not records.is_frame(source) and files.format_suffix(source) in senseval.SUFFIXES
+
+
+def _flat(headers: Mapping[str, Sequence[str]]) -> list[str]:
+    return [header for choices in headers.values() for header in choices]
+
+
+def _roles(found: Iterable[str], headers: Mapping[str, Sequence[str]]) -> dict[str, str]:
+    present = set(found)
+    choices = {role: [name for name in names if name in present] for role, names in headers.items()}
+    return {role: names[0] for role, names in choices.items() if names}
+
+
+def _context(row: dict[str, str], aliases: dict[str, tuple[str, ...]]) -> Context:
+    word, text = row["word"].strip(), row["text"]
+    start, end = _offset(row["start"]), _offset(row["end"])
+    if start is None and end is None and fold(word) in aliases:
+        start, end = find_target(text, word, aliases[fold(word)]) or (None, None)
+    tags, lemmas = tuple(row["tags"].split()) or None, tuple(row["lemmas"].split()) or None
+    return Context(text, word, start, end, row["document"].strip() or None, tags, lemmas)
+
+
+def _offset(cell: str) -> int | None:
+    if not (cell := cell.strip()):
+        return None
+    if whole := _OFFSET.fullmatch(cell):
+        return int(whole[1])
+    raise InputError(f"The offset '{cell}' is not a whole number from 0 up.")
+
+
+def _check_targets(table: SenseTable, aliases: dict[str, tuple[str, ...]], name: str) -> None:
+    """Refuse offsets that miss the word. An irregular form, such as "ran" for run, is accepted."""
+    absent, strange = [], []
+    for row, use in enumerate(table.contexts):
+        if use.start is None:
+            absent.append(row)
+        elif not is_form(use.target, use.word, aliases.get(fold(use.word), ())):
+            strange.append((row, use, find_target(use.text, use.word)))
+    # A spelling is believed if it is all that some text has to offer.
+    forms = Counter((use.word, fold(use.target)) for _, use, span in strange if span is None)
+    for row, use, span in strange:
+        edges = (
+            use.text[: use.start][-1:] + use.target[0],
+            use.target[-1] + use.text[use.end :][:1],
+        )
+        cuts = use.target != use.target.strip() or any(len(e) > 1 and e.isalnum() for e in edges)
+        if cuts or (use.word, fold(use.target)) not in forms:
+            hint = f", which is at {span[0]} to {span[1]}" if span else ""
+            raise InputError(
+                f"{name}, line {table.frame[LINE][row]}: the offsets {use.start} to {use.end} mark "
+                f"'{use.target[:40]}', not '{use.word}'{hint}. Offsets count characters from 0 "
+                "and the end is exclusive. Mend or empty them, or declare an --alias."
+            )
+    if forms:
+        spellings = listing(f"'{form[:40]}' for {word}" for word, form in forms)
+        warn(f"{name}: the offsets mark other spellings, which are taken as meant: {spellings}.")
+    if absent:
+        warn(table.describe(absent, "never spell their word, so the whole text is used"))
