@@ -69,13 +69,17 @@ def _product(height: int, add: bool) -> Callable[..., Any]:
                     source, k = right.row(loop.index), builder.mul(loop.index, left.step)
                     terms = [read(builder, builder.gep(source, [j]), _VECTOR) for j in columns]
                     for i, j in cells:
-                        factor = spread(builder, builder.load(builder.gep(factors[i], [k])), _VECTOR)
+                        factor = spread(
+                            builder, builder.load(builder.gep(factors[i], [k])), _VECTOR
+                        )
                         operands = factor, terms[j], builder.load(sums[i, j])
                         fused = call(builder, f"fmuladd.v{REGISTER}f32", _VECTOR, *operands)
                         builder.store(fused, sums[i, j])
             for i, j in cells:  # One after another, so that a row listed twice gets both sums.
                 at, value = builder.gep(targets[i], [columns[j]]), builder.load(sums[i, j])
-                write(builder, at, builder.fadd(value, read(builder, at, _VECTOR)) if add else value)
+                write(
+                    builder, at, builder.fadd(value, read(builder, at, _VECTOR)) if add else value
+                )
 
         registers = builder.udiv(builder.add(width, _number(REGISTER - 1)), _number(REGISTER))
         panels, spare = (op(registers, _number(_WIDEST)) for op in (builder.udiv, builder.urem))
@@ -106,7 +110,9 @@ def transpose(_: Any, out: Any, source: Any, row: Any, column: Any) -> Any:
         rows = [read(builder, builder.gep(start, [column]), _VECTOR) for start in starts]
         half = REGISTER // 2
         masks = [
-            ir.VectorType(INDEX, REGISTER)([base + i // 2 + i % 2 * REGISTER for i in range(REGISTER)])
+            ir.VectorType(INDEX, REGISTER)(
+                [base + i // 2 + i % 2 * REGISTER for i in range(REGISTER)]
+            )
             for base in (0, half)
         ]
         for _ in range(half.bit_length()):  # log2(n) perfect shuffles make a transpose.

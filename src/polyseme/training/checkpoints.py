@@ -1,6 +1,5 @@
 """Work in progress, saved now and then and on Ctrl-C, so that a run can be resumed."""
 
-import shutil
 import signal
 import threading
 import time
@@ -12,11 +11,13 @@ from typing import Any
 
 import numpy as np
 
+from polyseme import progress
 from polyseme.errors import SettingError
-from polyseme.kernels.simd import aligned_copy
+from polyseme.storage.drafts import drafting
 from polyseme.storage.files import PathLike
 from polyseme.storage.stores import Store, check_store_output, kind_of, writing_store
 from polyseme.training.workshop import Floats
+from polyseme.vectors.vectors import Vectors
 
 KIND = "checkpoint"
 LEAST_SECONDS_BETWEEN = 30
@@ -27,7 +28,7 @@ GREATEST_OVERHEAD = 0.03
 class Position:
     """How far a run has come. `running` sums the loss and weight of the epoch under way."""
 
-    steps: int = 0
+    epochs: float = 0
     losses: list[float] = field(default_factory=list)
     running: list[float] = field(default_factory=lambda: [0.0, 0.0])
 
@@ -52,7 +53,13 @@ class Checkpoint:
         took = time.monotonic() - began
         self._next = began + max(LEAST_SECONDS_BETWEEN, took / GREATEST_OVERHEAD)
 
-    def load(self, shapes: list[tuple[int, int]]) -> tuple[list[Floats], Position]:
+    def restore(self, tables: list[Floats]) -> Position:
+        """Overwrite `tables` with the saved ones, if there are any."""
+        if not self.path.exists():
+            progress.note(
+                f"There is no {self.path} to resume, so training starts from the beginning."
+            )
+            return Position()
         store = Store(self.path, KIND)
         saved = store.details["run"]
         if changed := [name for name in self.run if self.run[name] != saved.get(name)]:
@@ -60,23 +67,27 @@ class Checkpoint:
                 f"{self.path} is from a run with a different {', '.join(changed)}. Repeat that "
                 "run's input and settings, or delete the checkpoint to start afresh."
             )
-        named = zip(("words", "contexts"), shapes, strict=True)
-        tables = [aligned_copy(store.array(name, np.float32, shape)) for name, shape in named]
-        return tables, Position(**store.details["position"])
+        for name, table in zip(("words", "contexts"), tables, strict=True):
+            table[:] = store.array(name, np.float32, table.shape)
+        position = Position(**store.details["position"])
+        progress.note(f"Resuming after {position.epochs:.2f} epochs.")
+        return position
+
+    def replace_by(self, vectors: Vectors, output: PathLike) -> None:
+        vectors.save(output)
+        if kind_of(self.path) == KIND:
+            with drafting(self.path) as aside:  # Moved first, so that a kill leaves no half of it.
+                self.path.rename(aside)
 
 
-def check_checkpoint(path: PathLike, resume: bool) -> None:
+def checkpoint_beside(output: PathLike, resume: bool) -> Path:
+    path = Path(f"{Path(output)}.{KIND}")
     check_store_output(path, KIND)
     if kind_of(path) and not resume:
         raise SettingError(
             f"{path} holds an unfinished run. Continue it with --resume, or delete it."
         )
-
-
-def remove_checkpoint(path: PathLike) -> None:
-    if kind_of(path) == KIND:
-        aside = Path(path).rename(Path(path).with_name(f".draft-finished-{Path(path).name}"))
-        shutil.rmtree(aside)
+    return path
 
 
 @contextmanager

@@ -6,6 +6,7 @@ Chunks and parts depend on the corpus alone, so the result is the same for any w
 
 from dataclasses import dataclass
 from functools import partial
+from itertools import pairwise
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -72,7 +73,7 @@ def count(text: Text, window: int, workshop: Workshop, seed: int = 0) -> Cooccur
             chunks.append(chunk)
             bar.advance()
         merge = partial(_merge, chunks, words, shelf)
-        for rows, sums, cells in workshop.map(merge, zip(edges[:-1], edges[1:], strict=True)):
+        for rows, sums, cells in workshop.map(merge, pairwise(edges)):
             totals[len(merged) :: parts] = sums
             merged.append(rows)
             size += cells
@@ -178,7 +179,9 @@ def _sum_rows(
 
 
 @inline
-def _add(row: NDArray[np.float64], column: int, value: float, cells: NDArray[Any], size: int) -> int:
+def _add(
+    row: NDArray[np.float64], column: int, value: float, cells: NDArray[Any], size: int
+) -> int:
     """Add to a dense row, and list the column in `cells` if it is new."""
     cells[np.uint64(size)]["column"] = column
     size += row[np.uint64(column)] == 0

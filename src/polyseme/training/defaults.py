@@ -1,11 +1,52 @@
-"""Settings picked from the size of the corpus."""
+"""Settings picked from the size of the corpus.
+
+Each table gives values at some sizes, in tokens. Between them the value follows the log of the
+size, and beyond the ends it stays level. docs/training.md says how they were chosen.
+"""
 
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
 from polyseme.training.settings import Settings
+
+WORD2VEC_EPOCHS = {1e5: 30, 1e6: 15, 2e7: 15, 1e8: 8, 1e9: 4, 1e10: 2}
+GLOVE_EPOCHS = {1e6: 8, 2e7: 15, 1e9: 25}
+X_MAX = {2e7: 30, 1e9: 100}
+MIN_COUNT = {5e7: 5, 1e9: 20, 1e10: 100}
+WINDOW = {4e6: 10, 2e7: 7, 1e9: 5}
+BLEND = {4e6: 0.4, 2e7: 0.1, 5e7: 0.0}
+MOST_FOR_SVD = 5e7  # Beyond this, descent does as well from a random start.
+LEAST_FOR_SVD = 1e4
 
 
 def completed(settings: Settings, tokens: int) -> Any:
-    picks = dict(window=10, min_count=5, sample=1e-4, epochs=10, rate=0.025, svd_start=False, x_max=10.)
-    return replace(settings, **{k: v for k, v in picks.items() if getattr(settings, k, 0) is None})
+    """`settings` with a value for everything that was left as None.
+
+    >>> from polyseme import SkipGram
+    >>> [completed(SkipGram(), tokens).epochs for tokens in (10**5, 10**7, 10**9)]
+    [30, 15, 4]
+    """
+
+    def at_this_size(table: dict[float, Any]) -> float:
+        return float(np.interp(np.log(tokens), np.log(list(table)), list(table.values())))
+
+    method, subwords = settings.method, getattr(settings, "subwords", False)
+    svd_helps = method != "cbow" and not subwords and LEAST_FOR_SVD <= tokens <= MOST_FOR_SVD
+    svd_start = getattr(settings, "svd_start", None)
+    blends = method == "skipgram" and svd_helps and svd_start is not False
+    picks = {
+        "dim": 100,
+        "window": 10 if method in ("glove", "svd") else round(at_this_size(WINDOW)),
+        "min_count": round(at_this_size(MIN_COUNT)),
+        # A word seen 50 times is never thinned, however small the text.
+        "sample": 0.0 if method == "svd" else min(float(f"{max(1e-4, 20 / tokens):.1g}"), 1.0),
+        "epochs": round(at_this_size(GLOVE_EPOCHS if method == "glove" else WORD2VEC_EPOCHS)),
+        "rate": 0.025 if method == "skipgram" else 0.05,
+        "svd_start": svd_helps,
+        "blend": round(at_this_size(BLEND), 2) if blends else 0.0,
+        "x_max": round(at_this_size(X_MAX)),
+    }
+    missing: dict[str, Any] = {n: v for n, v in picks.items() if getattr(settings, n, 0) is None}
+    return replace(settings, **missing)

@@ -15,7 +15,7 @@ from polyseme.training.workshop import Floats
 class Trainer(Protocol):
     steps_an_epoch: int
 
-    def steps(self, done: int) -> Generator[tuple[int, Loss]]:
+    def steps(self, done: int) -> Generator[tuple[int, Loss], None, None]:
         """Train on from step `done`, yielding after each piece of work how many steps it was."""
 
     def tables(self) -> list[Floats]:
@@ -29,17 +29,19 @@ def descend(
     trainer: Trainer, settings: Any, position: Position, checkpoint: Checkpoint | None
 ) -> list[float]:
     """Train from `position` to the end, and return the mean loss of each epoch."""
-    remaining = settings.epochs * trainer.steps_an_epoch - position.steps
+    # A run may resume on other workers, whose steps have another length.
+    done = int(position.epochs * trainer.steps_an_epoch + 1e-4)
     with (
-        progress.task("Training", remaining) as bar,
+        progress.task("Training", settings.epochs * trainer.steps_an_epoch - done) as bar,
         deferred_interrupt() if checkpoint else nullcontext(Event()) as interrupted,
-        closing(trainer.steps(position.steps)) as steps,
+        closing(trainer.steps(done)) as steps,
     ):
         for advanced, (loss, weight) in steps:
-            position.steps += advanced
+            done += advanced
+            position.epochs = done / trainer.steps_an_epoch
             position.running = [position.running[0] + loss, position.running[1] + weight]
             bar.advance(advanced)
-            if position.steps % trainer.steps_an_epoch == 0:
+            if done % trainer.steps_an_epoch == 0:
                 _close_epoch(trainer, settings, position)
             if checkpoint and interrupted.is_set():
                 steps.close()

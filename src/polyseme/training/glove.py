@@ -4,7 +4,7 @@ AdaGrad keeps one sum of squared gradients for each vector and one for each bias
 the last cache line of the vector's row.
 """
 
-from collections.abc import Iterator
+from collections.abc import Generator
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -22,6 +22,7 @@ from polyseme.training.workshop import Floats, Shelved, Workshop, fetch, shelve
 EXAMPLE = np.dtype([("row", "i4"), ("column", "i4"), ("target", "f4"), ("weight", "f4")])
 BIAS, BIAS_SUM, VECTOR_SUM = range(-LANES, 3 - LANES)  # Columns, from the end of a row.
 CLIP = 10.0
+DIVERGED_LOSS = 25.0  # Counts predicted wrongly by a factor of 150, on average.
 
 
 def new_table(vectors: Floats, biases: NDArray[np.floating] | float) -> Floats:
@@ -35,16 +36,21 @@ class GloVeTrainer:
     """A step is one diagonal of the grid."""
 
     def __init__(
-        self, counts: Cooccurrence, tables: list[Floats], settings: Any, seed: int, workshop: Workshop
+        self,
+        counts: Cooccurrence,
+        tables: list[Floats],
+        settings: Any,
+        seed: int,
+        workshop: Workshop,
     ) -> None:
         self.settings, self.seed = settings, seed
         self.steps_an_epoch = parts = len(counts.parts)
-        self.grid = Grid(*tables, parts=parts, workshop=workshop)
+        self.grid = Grid(tables, parts, workshop)
         shelf = workshop.shelf(counts.size * EXAMPLE.itemsize)
         arrange = partial(_arrange, parts, settings.x_max, settings.alpha, seed, shelf)
         self.examples = list(workshop.map(arrange, enumerate(counts.parts)))
 
-    def steps(self, done: int) -> Iterator[tuple[int, Loss]]:
+    def steps(self, done: int) -> Generator[tuple[int, Loss], None, None]:
         work = partial(_train_block, self.examples, self.settings.dim, self.settings.rate)
         for step in range(done, self.settings.epochs * self.steps_an_epoch):
             epoch, place = divmod(step, self.steps_an_epoch)
@@ -52,7 +58,10 @@ class GloVeTrainer:
             yield 1, self.grid.train_diagonal(int(shifts[place]), work)
 
     def tables(self) -> list[Floats]:
-        return [self.grid.table(0), self.grid.table(1)]
+        return self.grid.tables()
+
+    def diverged(self, loss: float) -> bool:
+        return not loss < DIVERGED_LOSS
 
 
 def _arrange(
@@ -108,9 +117,15 @@ def _deal(
 
 
 @kernel
-def train_examples(examples: NDArray[Any], words: Floats, contexts: Floats, dim: int, rate: float) -> Loss:
+def train_examples(
+    examples: NDArray[Any], words: Floats, contexts: Floats, dim: int, rate: float
+) -> Loss:
     width, step, clip = words.shape[1], np.float32(rate), np.float32(CLIP)
-    bias, bias_sum, vector_sum = np.uint64(width + BIAS), np.uint64(width + BIAS_SUM), np.uint64(width + VECTOR_SUM)
+    bias, bias_sum, vector_sum = (
+        np.uint64(width + BIAS),
+        np.uint64(width + BIAS_SUM),
+        np.uint64(width + VECTOR_SUM),
+    )
     per_dim = np.float32(1 / dim)
     loss = weight = 0.0
     for at in range(len(examples)):

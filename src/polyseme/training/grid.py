@@ -21,15 +21,17 @@ _Block: TypeAlias = tuple[int, int, Shelved, Shelved]
 
 
 class Grid:
-    def __init__(self, words: Floats, contexts: Floats, parts: int, workshop: Workshop) -> None:
+    def __init__(self, tables: list[Floats], parts: int, workshop: Workshop) -> None:
+        """Takes the tables out of `tables`, so that their memory is freed."""
         self.parts, self.workshop = parts, workshop
-        self.tables = [
-            [shelve(aligned_copy(table[part::parts]), workshop.shelf()) for part in range(parts)]
-            for table in (words, contexts)
-        ]
+        self.dealt = [self._deal(tables.pop(0)), self._deal(tables.pop(0))]
+
+    def _deal(self, table: Floats) -> list[Shelved]:
+        parts = (aligned_copy(table[part :: self.parts]) for part in range(self.parts))
+        return [shelve(part, self.workshop.shelf()) for part in parts]
 
     def train_diagonal(self, shift: int, train_block: TrainBlock) -> Loss:
-        words, contexts = self.tables
+        words, contexts = self.dealt
         pairs = [(i, (i + shift) % self.parts) for i in range(self.parts)]
         blocks = [(i, j, words[i], contexts[j]) for i, j in pairs]
         groups = min(self.workshop.workers, self.parts)
@@ -43,13 +45,16 @@ class Grid:
                 discard(part)
         return losses[:, 0].sum(), losses[:, 1].sum()
 
-    def table(self, side: int) -> Floats:
-        """A table in the vocabulary's order again: 0 for the words, 1 for the contexts."""
-        parts = [fetch(part) for part in self.tables[side]]
-        whole = np.empty((sum(map(len, parts)), parts[0].shape[1]), np.float32)
-        for number, part in enumerate(parts):
-            whole[number :: self.parts] = part
-        return whole
+    def tables(self) -> list[Floats]:
+        """Both tables, in the vocabulary's order again."""
+        return [_joined([fetch(part) for part in parts]) for parts in self.dealt]
+
+
+def _joined(parts: list[Floats]) -> Floats:
+    whole = np.empty((sum(map(len, parts)), parts[0].shape[1]), np.float32)
+    for number, part in enumerate(parts):
+        whole[number :: len(parts)] = part
+    return whole
 
 
 def _train_blocks(

@@ -19,7 +19,9 @@ class Noise:
         weights = counts**POWER
         self.mass = float(weights.sum())
         self.table = np.empty((len(counts), 2), np.uint32)
-        _pair_off(weights * (len(counts) / self.mass), np.argsort(-weights, kind="stable"), self.table)
+        _pair_off(
+            weights * (len(counts) / self.mass), np.argsort(-weights, kind="stable"), self.table
+        )
 
     def draw(self, size: int, seed: int) -> NDArray[np.int32]:
         words = np.empty(size, np.int32)
@@ -28,7 +30,9 @@ class Noise:
 
 
 @kernel
-def _pair_off(shares: NDArray[np.float64], order: NDArray[np.intp], table: NDArray[np.uint32]) -> None:
+def _pair_off(
+    shares: NDArray[np.float64], order: NDArray[np.intp], table: NDArray[np.uint32]
+) -> None:
     """Fill each word's slot up to 1 from a word that has more. `order` puts the largest first."""
     giver, taker, spent = 0, len(order) - 1, 0
     for _ in range(len(order)):

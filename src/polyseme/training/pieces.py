@@ -44,7 +44,9 @@ class Pieces:
 
         sizes = np.diff(self.offsets)
         shares = np.repeat(1 / sizes, sizes).astype(np.float32)
-        means: Floats = sparse.csr_array((shares, self.rows, self.offsets), (self.words, len(table))) @ table
+        means: Floats = (
+            sparse.csr_array((shares, self.rows, self.offsets), (self.words, len(table))) @ table
+        )
         return means
 
     def assign(self, table: Floats, words: NDArray[np.intp], vectors: Floats) -> None:

@@ -17,6 +17,7 @@ LIMITS: dict[str, tuple[float, float]] = {
     "sample": (0.0, 1.0),
     "rate": (1e-9, 100.0),
     "x_max": (1e-9, 1e12),
+    "blend": (0.0, 1.0),
     "alpha": (0.0, 2.0),
     "smoothing": (0.01, 1.0),
     "shortest": (1, 50),
@@ -42,12 +43,12 @@ class Settings:
     add_context
         Add each word's context vector to its word vector.
     center
-        Subtract the mean of all the vectors from each.
+        Subtract from each vector the mean of all, weighted by frequency.
     """
 
     method: ClassVar[str]
 
-    dim: int = 100
+    dim: int | None = None
     window: int | None = None
     min_count: int | None = None
     sample: float | None = None
@@ -72,11 +73,14 @@ class Descent(Settings):
         The learning rate at the start.
     svd_start
         Start from SVD vectors instead of random ones.
+    blend
+        The share, from 0 to 1, of SVD vectors in the result.
     """
 
     epochs: int | None = None
     rate: float | None = None
     svd_start: bool | None = None
+    blend: float | None = None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -110,6 +114,8 @@ class Word2Vec(Descent):
         super().__post_init__()
         if self.shortest > self.longest:
             raise SettingError(f"shortest ({self.shortest}) is more than longest ({self.longest}).")
+        if self.subwords and self.blend:
+            raise SettingError("blend cannot be used with subwords: n-grams have no SVD vectors.")
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -180,6 +186,8 @@ def checked(name: str, value: Any, least: float, most: float) -> Any:
     whole = isinstance(least, int)
     is_number = isinstance(value, Integral if whole else Real) and not isinstance(value, bool)
     if not is_number or math.isnan(value) or not least <= value <= most:
-        kind = f"a whole number from {least} to {most:,}" if whole else f"from {least:g} to {most:g}"
+        kind = (
+            f"a whole number from {least} to {most:,}" if whole else f"from {least:g} to {most:g}"
+        )
         raise SettingError(f"{name} must be {kind}, not {value!r}.")
     return int(value) if whole else float(value)

@@ -33,6 +33,7 @@ class Text:
     offsets: Shelved
     keep: Shelved
     tokens: int
+    crowding: float  # Above 1 only when there are so few words that a tile keeps repeating them.
 
     @classmethod
     def of(cls, corpus: Corpus, words: int, sample: float, shelf: Path | None = None) -> Self:
@@ -41,7 +42,9 @@ class Text:
         ratio = sample * counts.sum() / np.maximum(counts, 1) if sample else np.ones(words)
         keep = np.append(np.minimum(np.sqrt(ratio) + ratio, 1), 0)  # The 0 is every rarer word's.
         arrays = corpus.ids, corpus.sentence_offsets, keep.astype(np.float32)
-        return cls(*(shelve(array, shelf) for array in arrays), tokens=len(corpus.ids))
+        shares = counts * keep[:-1] / (counts @ keep[:-1])
+        ids, offsets, chances = (shelve(array, shelf) for array in arrays)
+        return cls(ids, offsets, chances, len(corpus.ids), max(1.0, 32 * float(shares @ shares)))
 
     def span(self, start: int, length: int, window: int, seed: int) -> Span:
         """`length` tokens from `start`, and `window` more on each side where a sentence goes on.

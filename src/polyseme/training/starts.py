@@ -1,12 +1,45 @@
-"""The vectors that gradient descent starts from."""
+"""The tables that gradient descent starts from."""
 
 import numpy as np
 
-from polyseme.kernels.simd import aligned_zeros
+from polyseme.kernels.simd import aligned_copy, aligned_zeros
+from polyseme.training.glove import new_table
+from polyseme.training.job import Job
+from polyseme.training.pieces import Pieces
 from polyseme.training.workshop import Floats
 
+SVD_LENGTH = 2.0  # About the length of a trained vector.
 
-def random_table(rows: int, dim: int, seed: int) -> Floats:
+
+def word2vec_start(job: Job, pieces: Pieces) -> list[Floats]:
+    words, dim = len(job.vocabulary), job.settings.dim
+    guesses = _svd_guesses(job) if job.settings.svd_start else None
+    inputs = _random_table(words + len(pieces.used), dim, job.seed)
+    if guesses is None:
+        return [inputs, aligned_zeros(words, dim)]
+    pieces.assign(inputs, np.arange(words), guesses[0] + inputs[:words, :dim])
+    return [inputs, aligned_copy(guesses[1])]
+
+
+def glove_start(job: Job) -> list[Floats]:
+    """Biases start where they alone would predict the counts of independent words."""
+    words, dim, totals = len(job.vocabulary), job.settings.dim, job.counts.totals + 1
+    noise = [_random_table(words, dim, job.seed + side)[:, :dim] for side in (0, 1)]
+    if not job.settings.svd_start:
+        return [new_table(vectors, 0) for vectors in noise]
+    biases = np.log(totals / np.sqrt(totals.sum()))
+    return [new_table(a + b, biases) for a, b in zip(noise, _svd_guesses(job), strict=True)]
+
+
+def _svd_guesses(job: Job) -> list[Floats]:
+    centred = [vectors - vectors.mean(axis=0) for vectors in job.svd]
+    lengths = [np.sqrt(np.square(vectors).sum(axis=1).mean()) for vectors in centred]
+    return [
+        v * (SVD_LENGTH / max(length, 1e-6)) for v, length in zip(centred, lengths, strict=True)
+    ]
+
+
+def _random_table(rows: int, dim: int, seed: int) -> Floats:
     """Uniform in (-1 / dim, 1 / dim), made in place because the table may be most of memory."""
     table = aligned_zeros(rows, dim)
     np.random.default_rng(seed).random(dtype=np.float32, out=table)

@@ -12,7 +12,6 @@ from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
-from threadpoolctl import threadpool_limits
 
 from polyseme import progress
 from polyseme.kernels.jit import kernel
@@ -45,11 +44,7 @@ def factorise(
             bar.advance()
         discard(shared)
 
-    # One BLAS thread, because the last bits of a threaded product depend on the thread count.
-    with (
-        progress.task("Factorising", 2 * ROUNDS * len(counts.parts)) as bar,
-        threadpool_limits(1, "blas"),
-    ):
+    with progress.task("Factorising", 2 * ROUNDS * len(counts.parts)) as bar:
         for _ in range(ROUNDS):
             multiply(right, left, terms[::-1])  # The counts are symmetric: this is the transpose.
             _orthonormalise(right)
@@ -117,5 +112,9 @@ def _add_rows(
             soon = columns[np.uint64(min(at + 12, len(values) - 1))] * width
             for k in range(0, width, LANES):
                 prefetch(dense, soon + k)
-                store(out, row * width + k, load(out, row * width + k) + load(dense, source + k) * value)
+                store(
+                    out,
+                    row * width + k,
+                    load(out, row * width + k) + load(dense, source + k) * value,
+                )
         start = ends[row]

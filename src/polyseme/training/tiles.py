@@ -10,12 +10,12 @@ Threads update the tables without locks. Each adds to a row in place, so a race 
 small step and can corrupt nothing.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from polyseme.kernels.jit import inline, kernel, step
+from polyseme.kernels.jit import inline, kernel
 from polyseme.kernels.products import (
     BLOCK,
     REGISTER,
@@ -35,11 +35,9 @@ from polyseme.kernels.simd import (
     maximum,
     minimum,
     prefetch,
-    splat,
-    sqrt,
     store,
-    total,
 )
+from polyseme.training.logistic import logistic_loss, to_gradients
 from polyseme.training.spans import Span
 
 Floats = NDArray[np.float32]
@@ -139,7 +137,11 @@ def _link(span: Span, plan: Plan, tile: Tile, number: int, partner: int) -> tupl
     while partner < len(plan.partners) and plan.partners[np.uint64(partner)] <= last:
         at = plan.partners[np.uint64(partner)]
         row = np.uint64(count)
-        store(tile.links, count * TILE, at_most(lows, at) * at_most(at, highs) * differs(positions, at))
+        store(
+            tile.links,
+            count * TILE,
+            at_most(lows, at) * at_most(at, highs) * differs(positions, at),
+        )
         first, stop = count_less(highs, at), count_less(lows, at + 1)
         tile.link_bands[row, 0], tile.link_bands[row, 1] = first, stop
         tile.partner_words[row] = span.words[np.uint64(at)]
@@ -173,7 +175,9 @@ def _gather(model: Model, words: Numbers, count: int, out: Floats) -> None:
 
 
 @inline
-def _scatter(model: Model, words: Numbers, count: int, steps: Floats, first: int, rate: float) -> None:
+def _scatter(
+    model: Model, words: Numbers, count: int, steps: Floats, first: int, rate: float
+) -> None:
     """As in fastText, each piece of a word takes the whole step."""
     width = steps.shape[1]
     for i in range(count):
@@ -186,50 +190,15 @@ def _scatter(model: Model, words: Numbers, count: int, steps: Floats, first: int
 
 
 @inline
-def _exp(z: Any) -> Any:
-    """exp(z / 32) by its series, squared five times. Within 0.2% for |z| < 6."""
-    u = z * (1 / 32)
-    e = 1 + u * (1 + u * (0.5 + u * (1 / 6)))
-    for _ in range(5):
-        e = e * e
-    return e
-
-
-@inline
-def _log(x: Any) -> Any:
-    """16 log r for r the 16th root of x, by two terms of the series in (r - 1) / (r + 1)."""
-    root = sqrt(sqrt(sqrt(sqrt(x))))
-    t = (root - 1) / (root + 1)
-    return t * (32 + t * t * (32 / 3))
-
-
-@inline
-def _score(tile: Tile, row: int) -> Any:
-    return minimum(maximum(load(tile.scores, row * TILE), -12), 12)
-
-
-@inline
-def _loss(tile: Tile, wanted: Floats, positives: int, rows: int, noise_weight: Any) -> tuple[float, float]:
-    """The summed logistic loss, and the summed weight of its terms."""
-    loss = weight = splat(0)
-    for row in range(rows):
-        z = _score(tile, row)
-        if row < positives:
-            share, z = load(wanted, row * TILE), 0 - z
-        else:
-            share = noise_weight
-        loss, weight = loss + share * _log(1 + _exp(z)), weight + share
-    return total(loss), total(weight)
-
-
-@inline
 def _fetch(table: Floats, row: int) -> None:
     for k in range(0, table.shape[1], LANES):
         prefetch(table, row * table.shape[1] + k)
 
 
 @inline
-def _fetch_word(model: Model, span: Span, positions: NDArray[np.int32], at: int, output: bool) -> None:
+def _fetch_word(
+    model: Model, span: Span, positions: NDArray[np.int32], at: int, output: bool
+) -> None:
     word = span.words[np.uint64(positions[np.uint64(min(at, len(positions) - 1))])]
     if output:
         _fetch(model.outputs, word)
@@ -239,7 +208,9 @@ def _fetch_word(model: Model, span: Span, positions: NDArray[np.int32], at: int,
 
 
 @kernel
-def train_tiles(model: Model, span: Span, plan: Plan, tile: Tile, cbow: bool) -> tuple[float, float]:
+def train_tiles(
+    model: Model, span: Span, plan: Plan, tile: Tile, cbow: bool
+) -> tuple[float, float]:
     """Learn from every centre of the plan. Returns a sample of the loss, and its weight."""
     dim, width = model.dim, model.inputs.shape[1]
     outputs, hidden, scores = (model.outputs, tile.rows), (tile.hidden, width), tile.scores
@@ -276,18 +247,17 @@ def train_tiles(model: Model, span: Span, plan: Plan, tile: Tile, cbow: bool) ->
             for k in range(0, dim, REGISTER):
                 transpose((tile.transposed, TILE), hidden, lane, k)
         for row in range(0, rows, TALL_BLOCK):
-            set_tall_product((scores, TILE), outputs, (tile.transposed, TILE), row, ((0, dim),), TILE)
+            set_tall_product(
+                (scores, TILE), outputs, (tile.transposed, TILE), row, ((0, dim),), TILE
+            )
             if row < TILE:
                 for lane in range(row, row + TALL_BLOCK):
                     _fetch_word(model, span, plan.centres, (number + 1) * TILE + lane, cbow)
         if number % LOSS_EVERY == 0:
-            tile_loss, tile_weight = _loss(tile, wanted, positives, rows, noise_weight)
+            tile_loss, tile_weight = logistic_loss(scores, wanted, positives, rows, noise_weight)
             loss, weight = loss + tile_loss, weight + tile_weight
-        pull, push = minimum(contexts, 1) * rate, noise_weight * -rate
-        for row in range(positives):
-            store(scores, row * TILE, pull * load(wanted, row * TILE) / (1 + _exp(_score(tile, row))))
-        for row in range(positives, rows):
-            store(scores, row * TILE, push / (1 + _exp(0 - _score(tile, row))))
+        pull, push = minimum(contexts, 1) * rate, noise_weight * rate
+        to_gradients(scores, wanted, positives, rows, pull, push)
 
         for lane in range(0, TILE, BLOCK):
             linked = _rows_of_lanes(bands, positives, lane), (positives, rows)
@@ -295,7 +265,11 @@ def train_tiles(model: Model, span: Span, plan: Plan, tile: Tile, cbow: bool) ->
             for i in range(lane, lane + BLOCK):
                 _fetch_word(model, span, plan.partners, partner + i, not cbow)
         for row in range(0, rows, BLOCK):
-            band = (bands[row, 0], bands[row + BLOCK - 1, 1]) if row + BLOCK <= positives else (0, TILE)
+            band = (
+                (bands[row, 0], bands[row + BLOCK - 1, 1])
+                if row + BLOCK <= positives
+                else (0, TILE)
+            )
             add_product(outputs, (scores, TILE), hidden, row, (band,), dim)
             for ahead in range(max(row - positives, 0), row + BLOCK - positives):
                 _fetch(model.outputs, plan.noise[np.uint64(drawn + ahead)])
@@ -303,7 +277,9 @@ def train_tiles(model: Model, span: Span, plan: Plan, tile: Tile, cbow: bool) ->
         if cbow:
             for row in range(0, partners, BLOCK):
                 band = tile.link_bands[row, 0], tile.link_bands[min(row + BLOCK, partners) - 1, 1]
-                set_product((tile.context, width), (tile.links, TILE), (steps, width), row, (band,), dim)
+                set_product(
+                    (tile.context, width), (tile.links, TILE), (steps, width), row, (band,), dim
+                )
             _scatter(model, tile.partner_words, partners, tile.context, 0, plan.input_rate)
         else:
             _scatter(model, tile.centre_words, centres, steps, 0, plan.input_rate)

@@ -1,145 +1,127 @@
-"""Schedule skip-gram and CBOW: which span comes when, at what rate, on which worker."""
+"""Two ways to share a word2vec course among workers."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+import math
+from collections.abc import Generator
+from contextlib import closing
 from functools import partial
-from typing import Any
+from itertools import groupby
 
 import numpy as np
-from numpy.typing import NDArray
 
+from polyseme import progress
+from polyseme.parallel import ordered_map
+from polyseme.training.course import Course, Lesson
 from polyseme.training.grid import Grid, Loss
+from polyseme.training.job import Job
 from polyseme.training.noise import Noise
 from polyseme.training.pieces import Pieces
-from polyseme.training.spans import Span, Text, derived_seed
-from polyseme.training.tiles import ROUND, TILE, Model, Plan, Tile, train_tiles
-from polyseme.training.workshop import Floats, Workshop
+from polyseme.training.spans import Text
+from polyseme.training.tiles import Model
+from polyseme.training.workshop import Floats
 
 SPAN = 32_768  # Tokens in one call of the kernel: a few milliseconds.
-FINAL_RATE = 0.004  # As a share of the first.
 MOST_PARTS = 16  # Every part reads all the text, so more would gain nothing.
-SHARE = [4.0, 2]
+ROUNDS = 60  # A grid deals a run into at least this many; with 20, quality begins to fall.
 
 
-def shared_negatives(settings: Any, parts: int = 1) -> NDArray[np.int64]:
-    """The negatives that a tile draws, by its radius."""
-    examples = np.ones(settings.window + 1) if settings.method == "cbow" else np.arange(settings.window + 1) * 2
-    return np.ceil(SHARE[0] * np.sqrt(examples * settings.negative) / parts).astype(np.int64)
+def word2vec_trainer(
+    job: Job, tables: list[Floats], pieces: Pieces, frozen: float = 0
+) -> "SharedTrainer | BlockTrainer":
+    settings, client = job.settings, job.workshop.client
+    wants_grid = client is not None or (settings.repeatable and job.workshop.workers > 1)
+    if wants_grid and settings.method == "skipgram" and not settings.subwords:
+        return BlockTrainer(job, tables, frozen)
+    threads = 1 if settings.repeatable else job.workshop.threads
+    if wants_grid:  # An input that sums many rows belongs to no one part of a grid.
+        place = "one thread of this machine" if settings.repeatable else "this machine"
+        progress.note(f"CBOW and subwords cannot be divided race-free, so they train on {place}.")
+    return SharedTrainer(job, tables, pieces, frozen, threads)
 
 
-@dataclass(frozen=True)
-class Course:
-    """The whole run as numbered steps, a span each. It can be sent to a worker."""
+class _Trainer:
+    def __init__(self, job: Job, text: Text, parts: int, span: int, frozen: float) -> None:
+        noises = [Noise(job.vocabulary.counts[part::parts]) for part in range(parts)]
+        self.course = Course(text, job.settings, job.seed, noises, span, frozen)
+        self.steps_an_epoch = self.course.steps_an_epoch
 
-    text: Text
-    settings: Any
-    seed: int
-    noises: list[Noise]  # One for each part of the vocabulary.
-    frozen_steps: int = 0  # At first only the output table may learn.
+    def tables(self) -> list[Floats]:
+        raise NotImplementedError
 
-    @property
-    def steps_an_epoch(self) -> int:
-        return -(-self.text.tokens // SPAN)
-
-    def lessons(self, done: int) -> Iterator[tuple[int, int]]:
-        """Each remaining step, with the start of its span."""
-        for epoch in range(done // self.steps_an_epoch, self.settings.epochs):
-            spans = np.random.default_rng([self.seed, epoch]).permutation(self.steps_an_epoch)
-            steps = enumerate((spans * SPAN).tolist(), epoch * self.steps_an_epoch)
-            yield from (lesson for lesson in steps if lesson[0] >= done)
-
-    def learn(self, model: Model, lesson: tuple[int, int], block: tuple[int, int] = (0, 0)) -> Loss:
-        """Train on one span: its centres in part `block[0]`, its contexts in part `block[1]`."""
-        (step, start), settings, parts = lesson, self.settings, len(self.noises)
-        thinning = derived_seed(self.seed, step // self.steps_an_epoch)
-        span, centres, partners = _select(self.text.span(start, SPAN, settings.window, thinning), parts, *block)
-        random, noise = np.random.default_rng([self.seed, step, *block]), self.noises[block[1]]
-        tiles = -(-len(centres) // TILE)
-        radii = random.integers(1, settings.window + 1, tiles)
-        elapsed = (step + np.arange(tiles) / max(tiles, 1)) / (settings.epochs * self.steps_an_epoch)
-        shared = shared_negatives(settings, parts)
-        draws = shared[radii].sum() + ROUND * (tiles + 1) + shared[-1]
-        plan = Plan(
-            centres,
-            partners,
-            radii,
-            (settings.rate * np.maximum(1 - elapsed**SHARE[1], FINAL_RATE)).astype(np.float32),
-            noise.draw(draws, int(random.integers(1 << 62))),
-            shared,
-            negative=settings.negative * noise.mass / sum(other.mass for other in self.noises),
-            input_rate=float(step >= self.frozen_steps),
+    def diverged(self, loss: float) -> bool:
+        """Long vectors, and yet a loss well above that of a model that ignores the words."""
+        true = 1 / (1 + self.course.settings.negative)
+        blind_loss = -true * math.log(true) - (1 - true) * math.log(1 - true)
+        if loss <= 1.25 * blind_loss:
+            return False
+        return not all(
+            np.linalg.norm(t[:1000].astype(float), axis=1).max() < 8 for t in self.tables()
         )
-        reach = 2 * settings.window * (1 if parts == 1 else TILE) + (parts > 1) * TILE
-        tile = Tile.allocate(settings.dim, reach, int(shared[-1]))
-        return train_tiles(model, span, plan, tile, settings.method == "cbow")
 
 
-def _select(span: Span, parts: int, i: int, j: int) -> tuple[Span, NDArray[np.int32], NDArray[np.int32]]:
-    """The span with words numbered within their parts, and the positions of parts i and j."""
-    positions = np.arange(len(span.words), dtype=np.int32)
-    if parts == 1:
-        return span, positions[span.first : span.last], positions
-    rows = span.words // parts
-    part, inside = span.words - rows * parts, slice(span.first, span.last)
-    return span._replace(words=rows), positions[inside].compress(part[inside] == i), positions.compress(part == j)
-
-
-class SharedTrainer:
+class SharedTrainer(_Trainer):
     """Every thread updates the same two tables, without locks."""
 
-    def __init__(self, course: Course, tables: list[Floats], pieces: Pieces, workshop: Workshop) -> None:
-        self.course, self.workshop = course, workshop
-        self.steps_an_epoch = course.steps_an_epoch
-        self.model = Model(*tables, pieces.offsets, pieces.rows, course.settings.dim)
+    def __init__(
+        self, job: Job, tables: list[Floats], pieces: Pieces, frozen: float, threads: int | None
+    ) -> None:
+        super().__init__(job, job.text(), 1, SPAN, frozen)
+        self.model = Model(tables[0], tables[1], pieces.offsets, pieces.rows, job.settings.dim)
+        self.threads = threads
 
-    def steps(self, done: int) -> Iterator[tuple[int, Loss]]:
+    def steps(self, done: int) -> Generator[tuple[int, Loss], None, None]:
         learn = partial(self.course.learn, self.model)
-        for loss in self.workshop.map(learn, self.course.lessons(done)):
-            yield 1, loss
+        losses = ordered_map(learn, self.course.lessons(done), threads=self.threads, ahead=4)
+        with closing(losses):
+            yield from ((1, loss) for loss in losses)
 
     def tables(self) -> list[Floats]:
         return [self.model.inputs, self.model.outputs]
 
-    def diverged(self, loss: float) -> bool:
-        return False
 
-
-class BlockTrainer:
+class BlockTrainer(_Trainer):
     """Skip-gram on a grid. Each round of spans is read once for every diagonal.
 
     Every pair of words is learnt in exactly one block, with negatives from that block's contexts,
-    so the result is that of a serial run in another order. No replicas need merging.
+    so the result is that of a serial run in another order. There are no replicas to merge.
     """
 
-    def __init__(self, course: Course, tables: list[Floats], workshop: Workshop) -> None:
-        self.course, self.steps_an_epoch = course, course.steps_an_epoch
-        self.grid = Grid(*tables, parts=len(course.noises), workshop=workshop)
-        self.round = max(1, course.settings.epochs * course.steps_an_epoch // ROUNDS[0])
-        if workshop.client is None:
-            self.round = min(self.round, 32)
+    def __init__(self, job: Job, tables: list[Floats], frozen: float) -> None:
+        workshop = job.workshop
+        cores = [1] * workshop.workers
+        if workshop.client is not None and not job.settings.repeatable:
+            cores = list(workshop.client.nthreads().values()) or cores
+        parts = min(len(cores), MOST_PARTS, len(job.vocabulary))
+        super().__init__(job, job.text(workshop.shelf()), parts, 4 * SPAN, frozen)
+        self.grid, self.threads_a_block = Grid(tables, parts, workshop), min(cores)
+        longest = (
+            8 if workshop.client is None else 1024
+        )  # On one machine, Ctrl-C waits for a round.
+        self.round = min(max(job.settings.epochs * self.steps_an_epoch // ROUNDS, 1), longest)
 
-    def steps(self, done: int) -> Iterator[tuple[int, Loss]]:
-        lessons: list[tuple[int, int]] = []
-        for step, start in self.course.lessons(done):
-            lessons.append((step, start))
-            if (step % self.steps_an_epoch + 1) % self.round == 0 or (step + 1) % self.steps_an_epoch == 0:
-                work = partial(_train_block, self.course, lessons)
-                shifts = np.random.default_rng([self.course.seed, step]).permutation(self.grid.parts)
-                loss, weight = np.sum([self.grid.train_diagonal(int(s), work) for s in shifts], axis=0)
-                yield len(lessons), (loss, weight)
-                lessons = []
+    def steps(self, done: int) -> Generator[tuple[int, Loss], None, None]:
+        for (epoch, number), grouped in groupby(self.course.lessons(done), self._round_of):
+            lessons = list(grouped)
+            work = partial(_train_block, self.course, lessons, self.threads_a_block)
+            random = np.random.default_rng([self.course.seed, epoch, number])
+            shifts = random.permutation(self.grid.parts).tolist()
+            yield len(lessons), _summed([self.grid.train_diagonal(s, work) for s in shifts])
 
     def tables(self) -> list[Floats]:
-        return [self.grid.table(0), self.grid.table(1)]
+        return self.grid.tables()
 
-
-ROUNDS = [100]
+    def _round_of(self, lesson: Lesson) -> tuple[int, int]:
+        epoch, place = divmod(lesson[0], self.steps_an_epoch)
+        return epoch, place // self.round
 
 
 def _train_block(
-    course: Course, lessons: list[tuple[int, int]], i: int, j: int, inputs: Floats, outputs: Floats
+    course: Course, lessons: list[Lesson], threads: int, i: int, j: int, *tables: Floats
 ) -> Loss:
-    pieces = Pieces.plain(len(inputs))
-    model = Model(inputs, outputs, pieces.offsets, pieces.rows, course.settings.dim)
-    loss, weight = np.sum([course.learn(model, lesson, (i, j)) for lesson in lessons], axis=0)
-    return loss, weight
+    pieces = Pieces.plain(len(tables[0]))
+    model = Model(tables[0], tables[1], pieces.offsets, pieces.rows, course.settings.dim)
+    learn = partial(course.learn, model, block=(i, j))
+    return _summed(list(ordered_map(learn, lessons, threads=threads)))
+
+
+def _summed(losses: list[Loss]) -> Loss:
+    return sum(loss for loss, _ in losses), sum(weight for _, weight in losses)

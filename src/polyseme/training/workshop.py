@@ -1,7 +1,9 @@
 """The means of one training run: workers, a memory budget, and a shelf for what exceeds it."""
 
 import secrets
+import tempfile
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeAlias, TypeVar
@@ -10,6 +12,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polyseme.parallel import Client, ordered_map, worker_count
+from polyseme.storage.drafts import drafting
+from polyseme.storage.files import PathLike
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -38,6 +42,13 @@ class Workshop:
     def shelf(self, size: float = 0) -> Path | None:
         """Where `size` bytes belong: on disk if they are over budget or a cluster needs them."""
         return self.scratch if self.client is not None or size > self.memory else None
+
+
+def scratch_folder(output: PathLike | None) -> AbstractContextManager[Path]:
+    """Beside the output, which a cluster shares and which has room. A later run clears leftovers."""
+    return drafting(
+        Path(f"{Path(output or Path(tempfile.gettempdir(), 'polyseme'))}.scratch").resolve()
+    )
 
 
 def shelve(array: NDArray[Any], shelf: Path | None) -> Shelved:
