@@ -106,7 +106,7 @@ def test_offsets_pass_two_to_the_31(tmp_path, monkeypatch):
     monkeypatch.setattr(GrowingArray, "__len__", lambda _: 2**31)
     far = np.array([2**33, 2**33 + 2])
     with TokenWriter(Draft(tmp_path)) as writer:
-        writer.add(writer.number(["a", "b"]), far, far + 1, np.array([0, 1]))
+        writer.add(writer.index.number(["a", "b"]), far, far + 1, np.array([0, 1]))
     assert np.load(tmp_path / "sentence_offsets.npy").tolist() == [2**31, 2**31 + 1]
     assert np.load(tmp_path / "token_starts.npy").tolist() == far.tolist()
 

@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 
 from polyseme import InputError, SettingError, Tokenizer
 from polyseme.text import layout, scanner
+from polyseme.text.interning import WordTable
 
 texts = st.text(
     st.sampled_from("abİI é\u0301ß.,'’-_9\n\tनदी😀\u00ad") | st.characters(), max_size=60
@@ -87,7 +88,7 @@ def test_the_compiled_scanner_agrees_with_the_interpreted_one(text, on_spaces):
     found = []
     for compiled in (False, True):
         with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(scanner, "_is_worth_compiling", lambda _, answer=compiled: answer)
+            patch.setattr(scanner, "is_worth_compiling", lambda _, answer=compiled: answer)
             tokens = scanner.scan_words(text, on_spaces)
         found.append((tokens.words, tokens.ids.tolist(), tokens.ends.tolist()))
     assert found[0] == found[1]
@@ -105,3 +106,11 @@ def test_limits_and_nonsense_are_refused():
         Tokenizer(language="English")
     with pytest.raises(SettingError, match="Stemming"):
         Tokenizer(language="zu", stem=True)
+
+
+@given(st.lists(st.lists(st.text("ab😀", max_size=5), max_size=40)))
+def test_a_growing_word_table_numbers_as_a_dict_does(batches):
+    table, index = WordTable(), {}
+    for words in batches:
+        assert table.number(words).tolist() == [index.setdefault(w, len(index)) for w in words]
+    assert table.words() == list(index)

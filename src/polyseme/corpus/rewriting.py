@@ -63,7 +63,7 @@ def rewritten(
 
     def write(draft: Draft) -> None:
         with TokenWriter(draft) as writer:
-            numbers = writer.number(words)
+            numbers = writer.index.number(words)
             for block, offsets in sentence_blocks(corpus):
                 ids, sources = change(block, corpus.ids[block], offsets)
                 starts, ends = corpus.token_spans(block)

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import ExitStack
 from itertools import count
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -15,7 +15,11 @@ from polyseme.storage.arrays import GrowingArray
 from polyseme.storage.stores import Draft
 from polyseme.text.files import scrubbed
 from polyseme.text.pieces import Piece
+from polyseme.text.scanner import is_worth_compiling
 from polyseme.vocabulary import Vocabulary
+
+if TYPE_CHECKING:
+    from polyseme.text.interning import WordTable
 
 LONGEST_SPAN = np.iinfo(np.uint16).max
 
@@ -31,21 +35,30 @@ class _Writer(ExitStack):
         return array
 
 
+class _WordDict(defaultdict[str, int]):
+    """Stands in for a `WordTable` where loading its kernel would take longer than the work."""
+
+    def __init__(self) -> None:
+        super().__init__(count().__next__)
+
+    def words(self) -> list[str]:
+        return list(self)
+
+    def number(self, words: Sequence[str]) -> NDArray[np.int32]:
+        return np.fromiter(map(self.__getitem__, words), np.int32, len(words))
+
+
 class TokenWriter(_Writer):
     """The tokens, their spans, their sentences and the vocabulary."""
 
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft)
-        self._index: defaultdict[str, int] = defaultdict(count().__next__)
+        self.index: _WordDict | WordTable = _WordDict()  # Provisional ids, in order of arrival.
         self._counts = np.zeros(0, np.int64)
         self._ids = self._array("ids", np.int32)
         self._starts = self._array("token_starts", np.int64)
         self._sizes = self._array("token_sizes", np.uint16)
         self._sentence_offsets = self._array("sentence_offsets", np.int64)
-
-    def number(self, words: Sequence[str]) -> NDArray[np.int32]:
-        """Provisional ids, in order of arrival."""
-        return np.fromiter(map(self._index.__getitem__, words), np.int32, len(words))
 
     def add(
         self,
@@ -55,8 +68,8 @@ class TokenWriter(_Writer):
         sentence_firsts: NDArray[np.int64],
     ) -> None:
         """Append tokens. A sentence begins at each of the places `sentence_firsts` among them."""
-        if len(self._counts) < len(self._index):
-            self._counts = np.pad(self._counts, (0, len(self._index)))
+        if len(self._counts) < len(self.index):
+            self._counts = np.pad(self._counts, (0, len(self.index)))
         np.add.at(self._counts, ids, 1)
         self._sentence_offsets.append(sentence_firsts + len(self._ids))
         self._ids.append(ids)
@@ -65,8 +78,7 @@ class TokenWriter(_Writer):
 
     def finish(self) -> Vocabulary:
         """Renumber by falling count. Ties go alphabetically, whatever the documents' order."""
-        words = list(self._index)
-        self._index.clear()
+        words, self.index = self.index.words(), _WordDict()
         used = np.flatnonzero(self._counts).tolist()
         order = np.array(sorted(used, key=words.__getitem__), np.int64)
         order = order[np.argsort(-self._counts[order], kind="stable")]
@@ -105,7 +117,11 @@ class CorpusWriter(_Writer):
         if self._continues(pieces, batch):
             self._open_span[0, 1] = spans[0, 1]
             firsts, spans = firsts[1:], spans[1:]
-        ids = self._tokens.number(tokens.words)[tokens.ids]
+        if not len(self._tokens.index) and is_worth_compiling(len(batch.text)):
+            from polyseme.text import interning
+
+            self._tokens.index = interning.WordTable()
+        ids = self._tokens.index.number(tokens.words).take(tokens.ids)
         self._tokens.add(ids, tokens.starts + base, tokens.ends + base, firsts)
 
         documents = [piece for piece in pieces if piece.name is not None]

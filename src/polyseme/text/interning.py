@@ -1,39 +1,92 @@
-"""Number the distinct words of a text without making a Python string for each token."""
+"""Number distinct words without a Python string for each, and without holding the GIL."""
+
+from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from polyseme.kernels.jit import inline, kernel
 
+_LINE_BREAK = 10
+
+
+class WordTable:
+    """Gives each new spelling the next id. No word may hold a line break.
+
+    >>> table = WordTable()
+    >>> table.number(["b", "a", "b"]).tolist(), table.number(["c", "a"]).tolist(), table.words()
+    ([0, 1, 0], [2, 1], ['b', 'a', 'c'])
+    """
+
+    def __init__(self) -> None:
+        self._size = 0
+        self._slots = np.zeros(0, np.int32)  # Open addressing; a slot holds an id, or -1.
+        self._listed = np.zeros(0, np.uint32)  # The spellings, a line each.
+        self._listed_at = np.zeros(1, np.int64)
+
+    def __len__(self) -> int:
+        return self._size
+
+    def words(self) -> list[str]:
+        listed = self._listed[: self._listed_at[self._size]]
+        return str(listed.data, "utf-32-le").split("\n")[:-1]
+
+    def number(self, words: Sequence[str]) -> NDArray[np.int32]:
+        codes = np.frombuffer("\n".join([*words, ""]).encode("utf-32-le"), np.uint32)
+        ends = np.flatnonzero(codes == _LINE_BREAK)
+        return self.number_spans(codes, np.append(0, ends + 1)[:-1], ends)
+
+    def number_spans(
+        self, codes: NDArray[np.uint32], starts: NDArray[np.int64], ends: NDArray[np.int64]
+    ) -> NDArray[np.int32]:
+        """The id of each span of `codes`. The spans must be parted by at least one character."""
+        words, characters = self._size + len(starts), self._listed_at[self._size] + len(codes) + 1
+        if 4 * words >= 3 * len(self._slots) or characters > len(self._listed):
+            self._grow(words + self._size // 2, characters + len(self._listed) // 2)
+        ids = np.empty(len(starts), np.int32)
+        state = self._slots, self._listed, self._listed_at, self._size
+        self._size = _number_spans(codes, starts, ends, *state, ids)
+        return ids
+
+    def _grow(self, words: int, characters: int) -> None:
+        bounds = self._listed_at[: self._size + 1]
+        old = self._listed[: bounds[-1]]
+        old.flags.writeable = False  # As all other text is, so that the kernel is compiled once.
+        self._slots = np.full(1 << (4 * words // 3 + 1).bit_length(), -1, np.int32)
+        self._listed = np.empty(characters + 1, np.uint32)
+        self._listed_at = np.zeros(len(self._slots), np.int64)
+        self._size = 0
+        self.number_spans(old, bounds[:-1], bounds[1:] - 1)
+
 
 @kernel
-def distinct_spans(
-    codes: NDArray[np.uint32], starts: NDArray[np.int64], ends: NDArray[np.int64]
-) -> tuple[NDArray[np.int32], NDArray[np.uint32]]:
-    """Each span's id, in order of first appearance, and the distinct spellings a line each."""
-    slots = 16
-    while slots < len(starts) + len(starts) // 4 + 1:
-        slots *= 2
-    table = np.full(slots, -1, np.int32)  # Open addressing; a slot holds an id.
-    ids = np.empty(len(starts), np.int32)
-    listed = np.empty(len(codes) + 1, np.uint32)
-    listed_at = np.zeros(len(starts) + 1, np.int64)
-    words = 0
+def _number_spans(
+    codes: NDArray[np.uint32],
+    starts: NDArray[np.int64],
+    ends: NDArray[np.int64],
+    slots: NDArray[np.int32],
+    listed: NDArray[np.uint32],
+    listed_at: NDArray[np.int64],
+    words: int,
+    ids: NDArray[np.int32],
+) -> int:
+    """Fill `ids`, listing each new spelling, and return how many words there now are."""
+    mask = len(slots) - 1
     for token in range(len(starts)):
         start, size = starts[token], ends[token] - starts[token]
-        slot = _hash(codes, start, size) & (slots - 1)
-        while table[slot] >= 0 and not _spelt(codes, start, size, listed, listed_at, table[slot]):
-            slot = (slot + 1) & (slots - 1)
-        if table[slot] < 0:
+        slot = _hash(codes, start, size) & mask
+        while slots[slot] >= 0 and not _spelt(codes, start, size, listed, listed_at, slots[slot]):
+            slot = (slot + 1) & mask
+        if slots[slot] < 0:
             at = listed_at[words]
             for place in range(size):
                 listed[at + place] = codes[start + place]
-            listed[at + size] = 10
-            table[slot] = words
+            listed[at + size] = _LINE_BREAK
+            slots[slot] = words
             words += 1
             listed_at[words] = at + size + 1
-        ids[token] = table[slot]
-    return ids, listed[: listed_at[words]]
+        ids[token] = slots[slot]
+    return words
 
 
 @inline

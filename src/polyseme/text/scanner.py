@@ -16,6 +16,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polyseme.errors import InputError
+from polyseme.text.files import scrubbed
 
 LONGEST_WORD = 10_000
 COMPILE_ABOVE = 200_000  # Characters. Below this, loading Numba takes longer than the work.
@@ -83,17 +84,16 @@ def scan_words(text: str, split_on_spaces: bool = False) -> Tokens:
     kinds = np.full(len(codes) + 3, OTHER, np.uint8)  # Padded, so the scanner can look ahead.
     kinds[: len(codes)] = _spaced_kinds(codes) if split_on_spaces else _word_kinds(codes)
     spans = np.empty((2, len(codes) // 2 + 1), np.int64)
-    if _is_worth_compiling(text):
-        compiled_find_spans, distinct_spans = _compiled()
-        starts, ends = spans[:, : compiled_find_spans(kinds, spans[0], spans[1])]
-        ids, listed = distinct_spans(codes, starts, ends)
-        words = listed.tobytes().decode("utf-32-le").split("\n")[:-1]
+    if is_worth_compiling(len(text)):
+        from polyseme.text.interning import WordTable
+
+        starts, ends = spans[:, : _compiled_find_spans()(kinds, spans[0], spans[1])]
+        table = WordTable()
+        ids, words = table.number_spans(codes, starts, ends), table.words()
     else:
         starts, ends = spans[:, : find_spans(kinds.tobytes(), spans[0], spans[1])]
-        text = codes.tobytes().decode("utf-32-le")
-        words, ids = intern(
-            [text[a:b] for a, b in zip(starts.tolist(), ends.tolist(), strict=True)]
-        )
+        text, places = scrubbed(text), zip(starts.tolist(), ends.tolist(), strict=True)
+        words, ids = intern([text[start:end] for start, end in places])
     if len(ids) and (ends - starts).max() > LONGEST_WORD:
         longest = max(words, key=len)
         raise InputError(
@@ -139,16 +139,15 @@ def find_spans(kinds: Any, starts: Any, ends: Any) -> int:
     return count
 
 
-def _is_worth_compiling(text: str) -> bool:
-    return len(text) > COMPILE_ABOVE or _compiled.cache_info().currsize > 0
+def is_worth_compiling(characters: int) -> bool:
+    return characters > COMPILE_ABOVE or _compiled_find_spans.cache_info().currsize > 0
 
 
 @cache
-def _compiled() -> tuple[Any, Any]:
+def _compiled_find_spans() -> Any:
     from polyseme.kernels.jit import kernel
-    from polyseme.text.interning import distinct_spans
 
-    return kernel(find_spans), distinct_spans
+    return kernel(find_spans)
 
 
 def _word_kinds(codes: NDArray[np.uint32]) -> NDArray[np.uint8]:
