@@ -37,6 +37,7 @@ def cloud():
         "# a comment\n" + PAIRS.replace("\t", " "),
         "My pairs\n\nw1\tw2\tscore\n" + PAIRS,
         ",a,b,mean\n0,owl,elk,8.5\n1,owl,eel,3\n2,elk,eel,4.25\n",
+        "score,a,,b\n8.5,owl,,elk\n3,owl,,eel\n4.25,elk,,eel\n",
         "a,b,POS,n,SimLex999\nowl,elk,N,1,8.5\nowl,eel,N,2,3\nelk,eel,N,3,4.25\n",
     ],
 )

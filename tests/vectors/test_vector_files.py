@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 import polyseme as ps
 from polyseme.vectors import binary_format, formats, text_format
+from polyseme.vectors.subwords import Subwords
 
 ROWS = "owl 1 0.5 -2\nelk 0.25 2 1\neel -1 0.75 4\n"
 WORDS = ["owl", "elk", "eel"]
@@ -103,6 +104,8 @@ def test_mended_files_warn(read, content, message, words):
         ("0.1\t0.2\n0.3\t0.4\n", "not a vector file"),
         ("Otters swim past the mill.\n", "not a vector file"),
         (binary()[:-3], "declares 3 words, and 2 were found"),
+        (b"2" + binary()[1:], "declares 2 words, and 3 were found"),
+        (b"2000000000 60000" + binary()[3:], "declares 2,000,000,000 words"),
         (binary() + b"more", "4 bytes follow"),
         (binary(matrix=[[1, 1, 1], [1, np.nan, 1], [1, 1, 1]]), "'elk' is not finite"),
         (gzip.compress(ROWS.encode())[:-9], "damaged"),
@@ -150,6 +153,12 @@ def test_fasttext_models_keep_their_subwords(read, fasttext_model):
         np.testing.assert_allclose(vectors["Cafés"], keyed["Cafés"], atol=1e-6)
     with pytest.raises(ps.InputError, match="incomplete"):
         read(content[:500])
+
+
+def test_a_damaged_subword_row_is_refused_when_it_is_used():
+    subwords = Subwords(3, 3, 1, np.arange(1), np.float32([[np.nan]]))
+    with pytest.raises(ps.InputError, match="subword of 'yak' is not finite"):
+        ps.Vectors(["owl"], [[1]], subwords=subwords).similar("yak")
 
 
 @given(st.data())

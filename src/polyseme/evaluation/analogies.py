@@ -9,7 +9,7 @@ from functools import partial
 import numpy as np
 
 from polyseme.parallel import ordered_map
-from polyseme.vectors.nearest import Floats, Rows, log_affinity, unit_rows
+from polyseme.vectors.nearest import Floats, Rows, affinity, unit_rows
 from polyseme.vectors.vectors import AnalogyMethod
 
 CANDIDATES_AT_ONCE = 4096
@@ -54,7 +54,7 @@ def _search_block(
     block: Rows,
 ) -> tuple[Rows, Floats]:
     cosines = unit_rows(matrix[words]) @ unit_rows(matrix[block]).T
-    added = cosines if method == "add" else log_affinity(cosines)
+    added = cosines if method == "add" else np.log(affinity(cosines))  # A product, as a sum.
     taken = -added
     own = np.flatnonzero(np.isin(spelling[block], words))
     owners = np.searchsorted(words, spelling[block[own]])

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import zip_longest
 from pathlib import Path
 
 from polyseme.errors import InputError
@@ -34,9 +35,9 @@ def read_judgements(path: PathLike, encoding: str | None = None) -> Pairs | Anal
     """Read word pairs or analogies, whichever the file holds."""
     rows, file = read_rows(path, encoding), display_name(path)
     name = Path(file).name.partition(".")[0] or file
-    headed = any(row.cells[0].startswith(":") and len(row.cells) < 3 for row in rows[:1])
-    numbers = sum(any(_number(cell) is not None for cell in row.cells[2:]) for row in rows[:50])
-    unscored = 2 * numbers < len(rows[:50]) and len(rows[-1].cells) > 3
+    (_, first), (_, last) = rows[0], rows[-1]
+    headed = first[0].startswith(":") and len(first) < 3
+    unscored = not any(_numeric_columns(rows)) and len(last) > 3
     return _analogies(rows, name, file) if headed or unscored else _pairs(rows, name, file)
 
 
@@ -56,31 +57,36 @@ def _analogies(rows: list[Row], name: str, file: str) -> Analogies:
 
 
 def _pairs(rows: list[Row], name: str, file: str) -> Pairs:
-    """The score is the column that is named as one or, failing that, the first with numbers."""
-    sample = max(rows[-3:], key=lambda row: len(row.cells)).cells
-    numeric = [at for at in range(2, len(sample)) if _number(sample[at]) is not None] or [2]
-    column = numeric[0]
-    while len(rows) > 1 and _is_heading(rows[0].cells, column):
-        names = [cell.lower() for cell in rows[0].cells]
+    """The words are the first two columns of text. The score is named, or else follows them."""
+    numeric = _numeric_columns(rows)
+    texts = [at for at, is_number in enumerate(numeric) if not is_number]
+    first, second = texts[:2] if len(texts) > 1 else (0, 1)  # Words can be numbers, in a graph.
+    others = [*range(second + 1, len(numeric)), *range(second - 1, -1, -1)]
+    column = next((at for at in others if numeric[at : at + 1] == [True] and at != first), 2)
+    while len(rows) > 1 and len(rows[0][1]) == 1:  # A title.
+        rows = rows[1:]
+    names = [cell.lower() for cell in rows[0][1]]
+    if len(rows) > 1 and column < len(names) and _number(names[column]) is None:
         column = next((names.index(known) for known in SCORE_COLUMNS if known in names), column)
         rows = rows[1:]
-        if len(names) > 2:
-            break
     words, scores = [], []
     for line, cells in rows:
-        score = _number(cells[column]) if column < len(cells) <= len(sample) else None
-        if score is None or not (cells[0] and cells[1]):
+        fits = max(second, column) < len(cells) and cells[first] and cells[second]
+        if not fits or (score := _number(cells[column])) is None:
             raise InputError(
                 f"{file}, line {line}: expected two words and a score, "
                 f"and found '{' '.join(cells)[:80]}'."
             )
-        words.append((cells[0], cells[1]))
+        words.append((cells[first], cells[second]))
         scores.append(score)
     return Pairs(name, words, scores)
 
 
-def _is_heading(cells: list[str], column: int) -> bool:
-    return _number(cells[column]) is None if column < len(cells) else len(cells) == 1
+def _numeric_columns(rows: list[Row]) -> list[bool]:
+    """Whether each column mostly holds numbers, judged by the last rows, far from any header."""
+    sample = [cells for _, cells in (rows[1:] or rows)[-50:]]
+    columns = ([cell for cell in column if cell] for column in zip_longest(*sample))
+    return [2 * sum(_number(cell) is not None for cell in cells) >= len(cells) for cells in columns]
 
 
 def _number(cell: str) -> float | None:

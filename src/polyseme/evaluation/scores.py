@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeAlias
 
@@ -111,17 +111,19 @@ class _Model:
 
     def __init__(self, name: str, vectors: Vectors) -> None:
         self.name, self.vectors = name, vectors
-        self.keys = [word.casefold() for word in vectors.lookup.bare_words]
-        self.first = dict(zip(reversed(self.keys), range(len(vectors) - 1, -1, -1), strict=True))
-        self.spelling = np.array([self.first[key] for key in self.keys])
+        self.keys = list(map(str.lower, vectors.lookup.bare_words))
+        self.first, self.spelling = vectors.vocabulary.index, np.arange(len(vectors))
+        if self.keys != vectors.words:
+            self.first = {key: row for row, key in reversed(list(enumerate(self.keys)))}
+            self.spelling = np.array([self.first[key] for key in self.keys])
 
-    def rows(self, items: Iterable[tuple[str, ...]]) -> Rows:
+    def rows(self, items: Sequence[tuple[str, ...]]) -> Rows:
         """The row of each word of each item, and -1 for an unknown word."""
         known = {word: self._row(word) for word in {word for item in items for word in item}}
-        return np.array([[known[word] for word in item] for item in items])
+        return np.array([known[word] for item in items for word in item]).reshape(len(items), -1)
 
     def _row(self, word: str) -> int:
-        if (row := self.first.get(word.casefold())) is not None:
+        if (row := self.first.get(word.lower())) is not None:
             return row
         row = self.vectors.lookup.find(word)
         return -1 if row is None else int(self.spelling[row])
@@ -141,7 +143,7 @@ def _named(vectors: Source | Iterable[Source] | Mapping[str, Source]) -> Mapping
 
 def _score_pairs(models: list[_Model], test: Pairs) -> Iterator[Score]:
     rows = np.array([model.rows(test.words) for model in models])
-    known = (rows >= 0).all(axis=(0, 2))
+    known = np.asarray((rows >= 0).all(axis=(0, 2)))
     used, total = int(known.sum()), len(known)
     for model, pairs in zip(models, rows[:, known], strict=True):
         cosines = unit_rows(model.vectors.matrix[pairs]).prod(axis=1).sum(axis=1)
@@ -156,9 +158,9 @@ def _score_analogies(
     models: list[_Model], test: Analogies, method: AnalogyMethod, limit: int, threads: int | None
 ) -> Iterator[Score]:
     rows = np.array([model.rows(test.words) for model in models])
-    known = ((rows >= 0) & (rows < limit)).all(axis=(0, 2))
+    known = np.asarray(((rows >= 0) & (rows < limit)).all(axis=(0, 2)))
     shared = set.intersection(*(set(model.keys[:limit]) for model in models))
-    right = np.zeros((len(models), len(known)), bool)
+    right = np.zeros((len(models), len(known)), np.bool_)
     for model, questions, marks in zip(models, rows[:, known], right, strict=True):
         if not len(questions):
             break
@@ -170,12 +172,21 @@ def _score_analogies(
         marks[known] = (answers >= 0) & (model.spelling[answers] == questions[:, 3])
     sections = np.array(test.sections)
     for section in [*filter(None, dict.fromkeys(test.sections)), None]:
-        asked = np.ones(len(known), bool) if section is None else sections == section
+        asked = np.ones(len(known), np.bool_) if section is None else sections == section
         used, total = int((asked & known).sum()), int(asked.sum())
         for model, marks in zip(models, right, strict=True):
-            score = _accuracy(marks[asked & known])
+            share, low, high = _accuracy(marks[asked & known])
             yield Score(
-                test.name, section, model.name, "accuracy", *score, used, total, used / total
+                test.name,
+                section,
+                model.name,
+                "accuracy",
+                share,
+                low,
+                high,
+                used,
+                total,
+                used / total,
             )
 
 

@@ -25,8 +25,13 @@ def read_binary_vectors(
     declared, dim = header
     size = 4 * dim
     words: list[bytes] = []
-    values = bytearray()
-    rest = b""
+    try:
+        matrix = np.empty(header, "<f4")  # Pages are claimed only as rows arrive.
+    except MemoryError:
+        raise InputError(
+            f"{name} declares {declared:,} words of {dim:,} dimensions, which memory cannot hold."
+        ) from None
+    values, filled, rest = matrix.data.cast("B"), 0, b""
     with task(f"Reading {name}", declared) as bar:
         while chunk := stream.read(CHUNK_BYTES // 16):
             data, at, before = rest + chunk, 0, len(words)
@@ -35,7 +40,9 @@ def read_binary_vectors(
                 # The C tool ends each vector with a newline, and gensim does not.
                 words.append(data[at:space].lstrip(b"\n"))
                 at = space + 1 + size
-                values += view[space + 1 : at]
+                if filled < len(values):
+                    values[filled : filled + size] = view[space + 1 : at]
+                    filled += size
             rest = data[at:]
             if len(rest) > LONGEST_WORD_BYTES + size:
                 raise InputError(
@@ -48,7 +55,7 @@ def read_binary_vectors(
     return assemble(
         name,
         Vocabulary(decode_words(name, words, encoding)),
-        np.frombuffer(values, "<f4").reshape(-1, dim),
+        matrix,
         {"format": "word2vec-binary"},
     )
 

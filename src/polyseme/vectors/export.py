@@ -19,7 +19,6 @@ from polyseme.storage.files import (
 from polyseme.storage.stores import check_store_output
 from polyseme.text.files import COMPRESSION_SUFFIXES
 from polyseme.vectors.binary_format import write_binary_vectors
-from polyseme.vectors.formats import is_vector_file
 from polyseme.vectors.text_format import write_text_vectors
 from polyseme.vectors.vectors import KIND, Vectors
 
@@ -45,8 +44,6 @@ def check_export(path: PathLike, to: Format, inputs: Iterable[PathLike] = ()) ->
             raise StoreError(f"{path} exists, so it is left alone. Name a new or empty folder.")
     else:
         check_file_output(path, inputs)
-        if target.exists() and target.stat().st_size and not is_vector_file(path):
-            raise StoreError(f"{path} exists and is not a vector file, so it is left alone.")
 
 
 def export(vectors: Vectors, path: PathLike, to: Format = "word2vec") -> None:

@@ -49,18 +49,6 @@ def load_vectors(source: PathLike | Vectors, encoding: str | None = None) -> Vec
         return read_text_vectors(_rejoined(body, raw), name, header, line, encoding)
 
 
-def is_vector_file(path: PathLike) -> bool:
-    """Whether a file starts as the word2vec and GloVe files that we write do."""
-    with open_binary(path) as stream:
-        head = stream.read(HEAD_BYTES)
-    if found := _HEADER.match(head):
-        body, dim = head[found.end() :], int(found[2])
-        return trailing_numbers(body.partition(b"\n")[0]) == dim or bool(_CONTROL.search(body))
-    rows = head.split(b"\n")[:-1][:20]
-    widths = {(row.count(b" "), trailing_numbers(row)) for row in rows}
-    return len(widths) == 1 and all(spaces == numbers > 1 for spaces, numbers in widths)
-
-
 def _refuse_others(head: bytes, name: str) -> None:
     if not head.strip():
         raise InputError(f"{name} is empty.")

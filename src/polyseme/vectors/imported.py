@@ -2,6 +2,7 @@
 
 import codecs
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -42,6 +43,8 @@ def decode_words(name: str, raw: Sequence[bytes], encoding: str | None) -> list[
     if max(map(len, raw)) > LONGEST_WORD_BYTES:
         raise InputError(f"{name} has a word of more than {LONGEST_WORD_BYTES:,} bytes.")
     codec = text_encoding(encoding).name
+    with suppress(UnicodeError):
+        return [word.decode(codec) for word in raw]
     words, cut = [], []
     for number, word in enumerate(raw, 1):
         try:

@@ -29,10 +29,9 @@ def unit_rows(matrix: Floats) -> Floats:
     return matrix * inverse_lengths(matrix)[..., None]
 
 
-def log_affinity(cosines: Floats) -> Floats:
-    """The logarithm of a cosine shifted into (0, 1]: it turns 3CosMul's product into a sum."""
-    logs: Floats = np.log(np.maximum(cosines + 1, 0) / 2 + 1e-6)
-    return logs
+def affinity(cosines: Floats) -> Floats:
+    """A cosine shifted into (0, 1], so that 3CosMul can multiply and divide by it."""
+    return cosines * np.float32(0.5) + np.float32(0.5 + 2e-6)
 
 
 def cosine_blocks(
@@ -43,19 +42,20 @@ def cosine_blocks(
     for start in range(0, len(among), step):
         part = among[start : start + step]
         rows = slice(part.start, part.stop) if isinstance(part, range) else part
-        scores = matrix[rows] @ queries.T
-        scores *= scales[rows, None]
-        yield scores
+        if len(queries) > matrix.shape[1]:  # Scale whichever is smaller: the rows or the scores.
+            yield (matrix[rows] * scales[rows, None]) @ queries.T
+        else:
+            yield (matrix[rows] @ queries.T) * scales[rows, None]
 
 
 def best_rows(blocks: Iterable[Floats], queries: int, k: int) -> tuple[Rows, Floats]:
     """Positions and scores of each query's `k` best rows, best first and earlier first on a tie.
 
-    The blocks must hold at least `k` rows in all. Rows are dealt into 4k groups, and each
+    The blocks must hold at least `k` rows in all. Rows are dealt into many groups, and each
     group's peak is tracked. The k-th highest peak is a floor that k rows are known to reach,
     so only the few scores at or above it are kept and sorted.
     """
-    groups = 4 * k
+    groups = max(4 * k, 512 // queries)  # NumPy's loops are slow on short rows.
     peaks = np.full((groups, queries), -np.inf, np.float32)
     kept_cells, kept_scores = [], []
     cells_seen = 0
@@ -71,6 +71,9 @@ def best_rows(blocks: Iterable[Floats], queries: int, k: int) -> tuple[Rows, Flo
         cells_seen += scores.size
     rows, owners = np.divmod(np.concatenate(kept_cells), queries)
     found = np.concatenate(kept_scores)
+    if len(kept_cells) > 1:
+        reach = found >= np.partition(peaks, -k, axis=0)[-k][owners]
+        rows, owners, found = rows[reach], owners[reach], found[reach]
     order = np.lexsort((-found, owners))
     firsts = np.searchsorted(owners[order], np.arange(queries))
     best = order[firsts[:, None] + np.arange(k)]

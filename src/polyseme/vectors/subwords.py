@@ -7,7 +7,9 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from polyseme.errors import InputError
 from polyseme.storage.stores import Draft, Store
+from polyseme.vectors.nearest import inverse_lengths
 
 _FNV_START = np.uint32(2166136261)
 _FNV_PRIME = np.uint32(16777619)
@@ -69,7 +71,11 @@ class Subwords:
         rows = np.searchsorted(self.used, ids.astype(self.used.dtype))
         inside = rows < len(self.used)
         rows = rows[inside][self.used[rows[inside]] == ids[inside]]
-        return np.asarray(self.matrix[rows].mean(axis=0)) if len(rows) else None
+        found = self.matrix[rows]
+        # Checked here, as a scan of every bucket would slow the opening of a large model.
+        if np.isnan(inverse_lengths(found)).any():
+            raise InputError(f"The model is damaged: a subword of '{word}' is not finite.")
+        return np.asarray(found.mean(axis=0)) if len(rows) else None
 
     def sizes(self) -> dict[str, int]:
         return {"shortest": self.shortest, "longest": self.longest, "buckets": self.buckets}

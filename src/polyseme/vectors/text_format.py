@@ -51,7 +51,7 @@ def read_text_vectors(
             if any(lines):
                 found, matrix = _read_tidy(lines, dim) or _read_loose(lines, dim, name, line)
                 words += found
-                values += memoryview(matrix)
+                values += matrix.data
                 bar.advance(len(found))
             line += len(lines)
     if header:

@@ -15,10 +15,10 @@ from polyseme.vectors.lookup import Lookup, Sense
 from polyseme.vectors.nearest import (
     Floats,
     Rows,
+    affinity,
     best_rows,
     cosine_blocks,
     inverse_lengths,
-    log_affinity,
     unit_rows,
 )
 from polyseme.vectors.neighbours import Neighbour, Neighbours
@@ -101,7 +101,7 @@ class Vectors:
         """A word's vector, or a matrix with a row for each of several words."""
         if isinstance(word, str):
             return self._resolve(word)[0]
-        return self._gather(word)[0]
+        return np.array([self[one] for one in word], np.float32).reshape(-1, self.dim)
 
     def __repr__(self) -> str:
         return f"Vectors({len(self):,} words, {self.dim} dimensions)"
@@ -112,8 +112,8 @@ class Vectors:
 
     def similarity(self, first: Term, second: Term) -> float:
         """The cosine between two words or vectors."""
-        one, other = unit_rows(self._gather([first, second])[0])
-        return float(one @ other)
+        (one, scale, _), (other, other_scale, _) = self._resolve(first), self._resolve(second)
+        return float(one.dot(other)) * scale * other_scale
 
     def similar(
         self,
@@ -133,7 +133,7 @@ class Vectors:
         taken, taken_rows = self._gather(negative)
         if not added_rows and not taken_rows:
             raise InputError("The query is empty: give a word or a vector.")
-        query = unit_rows(added).sum(axis=0) - unit_rows(taken).sum(axis=0)
+        query = unit_rows(added.sum(axis=0) - taken.sum(axis=0))
         return self._search(query[None], [added_rows + taken_rows], k, self._among(tag, limit))[0]
 
     def similar_batch(
@@ -171,25 +171,23 @@ class Vectors:
             return self.similar([b, c], k, negative=[a], tag=tag, limit=limit)
         terms, rows = self._gather([a, b, c])
         among = self._among(tag, limit)
-        blocks = (
-            np.exp(log_affinity(cosines) @ np.array([[-1], [1], [1]], np.float32))
-            for cosines in cosine_blocks(self.matrix, self._scales, unit_rows(terms), among)
-        )
+        each = (cosine_blocks(self.matrix, self._scales, term[None], among) for term in terms)
+        blocks = (affinity(y) * affinity(z) / affinity(x) for x, y, z in zip(*each, strict=True))
         return self._rank(blocks, [rows], k, among)[0]
 
     def odd_one_out(self, words: Sequence[str]) -> str:
         """The word that is farthest from the mean of them all."""
         if isinstance(words, str) or len(words) < 3:
             raise InputError("Give a list of at least three words.")
-        unit = unit_rows(self[words])
-        return words[int(np.argmin(unit @ unit.mean(axis=0)))]
+        unit, _ = self._gather(words)
+        return words[int(unit.dot(unit.T).sum(axis=0).argmin())]
 
-    def nearest(self, queries: Floats, k: int) -> tuple[Rows, Floats]:
+    def nearest(self, queries: Floats, k: int, limit: int | None = None) -> tuple[Rows, Floats]:
         """Rows and cosines of the `k` words nearest to each row of `queries`, none left out."""
-        every = range(len(self))
+        among = range(len(self))[:limit]
         found = [
             best_rows(
-                cosine_blocks(self.matrix, self._scales, part, every), len(part), min(k, len(self))
+                cosine_blocks(self.matrix, self._scales, part, among), len(part), min(k, len(among))
             )
             for part in np.split(unit_rows(queries), range(0, len(queries), QUERIES_AT_ONCE)[1:])
         ]
@@ -221,28 +219,30 @@ class Vectors:
             store.details["provenance"],
         )
 
-    def _resolve(self, term: Term) -> tuple[Floats, int | None]:
-        """A term's vector, and its row if it has one."""
-        if not isinstance(term, str):
-            vector = np.asarray(term, np.float32)
-            if vector.shape != (self.dim,) or np.isnan(inverse_lengths(vector)):
-                raise InputError(f"A query is a word or a vector of {self.dim} finite numbers.")
-            return vector, None
-        if (row := self.lookup.choose(term)) is not None:
-            return self.matrix[row], row
+    def _resolve(self, term: Term) -> tuple[Floats, float, int | None]:
+        """A term's vector, one over its length, and its row if it has one."""
+        if isinstance(term, str) and (row := self.lookup.choose(term)) is not None:
+            return self.matrix[row], self._scales.item(row), row
+        vector = self._unseen(term) if isinstance(term, str) else np.asarray(term, np.float32)
+        if vector.shape != (self.dim,) or np.isnan(scale := inverse_lengths(vector)):
+            raise InputError(f"A query is a word or a vector of {self.dim} finite numbers.")
+        return vector, float(scale), None
+
+    def _unseen(self, word: str) -> Floats:
         if self.subwords is not None:
-            spelt = self.tokenizer.normalize(term) if self.tokenizer else term
+            spelt = self.tokenizer.normalize(word) if self.tokenizer else word
             if (built := self.subwords.vector(spelt)) is not None:
-                return built, None
-        raise self.lookup.unknown(term)
+                return built
+        raise self.lookup.unknown(word)
 
     def _gather(self, terms: Term | Iterable[Term]) -> tuple[Floats, list[int | None]]:
+        """The unit vector and the row of each term."""
         listed = [terms] if isinstance(terms, str) else list(terms)
-        if listed and isinstance(listed[0], int | float | np.number):
+        if listed and isinstance(listed[0], (int, float, np.number)):
             listed = [np.asarray(listed)]  # Not a list of terms, but one vector.
         found = [self._resolve(term) for term in listed]
-        matrix = np.array([vector for vector, _ in found], np.float32).reshape(-1, self.dim)
-        return matrix, [row for _, row in found]
+        unit = np.array([vector * scale for vector, scale, _ in found], np.float32)
+        return unit.reshape(-1, self.dim), [row for _, _, row in found]
 
     def _among(self, tag: str | None, limit: int | None) -> Rows | range:
         if limit is not None and limit < 1:
@@ -255,7 +255,7 @@ class Vectors:
         answers = []
         for start in range(0, len(queries), QUERIES_AT_ONCE):
             part = slice(start, start + QUERIES_AT_ONCE)
-            blocks = cosine_blocks(self.matrix, self._scales, unit_rows(queries[part]), among)
+            blocks = cosine_blocks(self.matrix, self._scales, queries[part], among)
             answers += self._rank(blocks, skipped[part], k, among)
         return answers
 
