@@ -82,7 +82,7 @@ def browser():
 
 @pytest.fixture
 def page(browser):
-    """A tab. A script error, injected markup or a request that leaves this computer fails the test."""
+    """A tab. A script error, injected markup or an outside request fails the test."""
     context = browser.new_context(viewport={"width": 1280, "height": 800})
     tab, faults = context.new_page(), []
     local = ("file:", "data:", "http://127.0.0.1:")

@@ -21,8 +21,9 @@ from polyseme.documents.kmeans import centroids, largest_first, memberships
 from polyseme.documents.search import Matches, best_matches, report_empty
 from polyseme.documents.topic_vectors import topic_vectors
 from polyseme.documents.topics import document_points, find_topics
-from polyseme.errors import InputError, SettingError
+from polyseme.errors import InputError
 from polyseme.progress import task
+from polyseme.training.settings import checked
 from polyseme.vectors.nearest import Floats, Rows
 from polyseme.vectors.vectors import Vectors
 
@@ -89,7 +90,7 @@ def cluster(
     value for each document) are used only to score the result. The documents' order does not
     matter, and copies of a document count once.
 
-    >>> texts = ["otters swim in rivers", "rivers have otters", "banks lend money", "money in banks"]
+    >>> texts = ["otters swim in rivers", "rivers have otters", "banks lend money", "money, banks"]
     >>> found = cluster(texts, k=2, labels=["wild", "wild", "city", "city"])
     >>> found.agreement.nmi, sorted(group.keywords[0] for group in found.clusters)
     (1.0, ['banks', 'otters'])
@@ -128,10 +129,9 @@ def topic_model(corpus: Corpus, seed: int) -> Vectors | None:
 
 
 def check_settings(k: int | None, seed: int) -> None:
-    if k is not None and not 1 <= k <= MOST_CLUSTERS:
-        raise SettingError(f"k must be from 1 to {MOST_CLUSTERS:,}, not {k}.")
-    if seed < 0:
-        raise SettingError(f"seed must be 0 or more, not {seed}.")
+    if k is not None:
+        checked("k", k, 1, MOST_CLUSTERS)
+    checked("seed", seed, 0, 2**32 - 1)
 
 
 def _check_enough(documents: int, k: int | None) -> None:

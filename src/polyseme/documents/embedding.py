@@ -1,7 +1,7 @@
 """Weighted means of word vectors over ragged lists of word ids.
 
-A ragged list is a flat array of ids and ``offsets``: list ``i`` is ``ids[offsets[i]:offsets[i + 1]]``.
-An id outside the vocabulary (negative, or past the last row) stands for a word with no vector.
+A ragged list is a flat array of ids and ``offsets``: list ``i`` runs from ``offsets[i]`` to
+``offsets[i + 1]``. An id that is negative, or past the last row, is a word with no vector.
 """
 
 from typing import Any
@@ -59,7 +59,7 @@ def weighted_means(
 
 
 def bag_means(weights: csr_array, matrix: Matrix) -> Matrix:
-    """The mean of the rows of ``matrix`` under each sparse row of weights; zeros for an empty row."""
+    """The mean of the rows of ``matrix`` under each sparse row of weights, or else zeros."""
     means: Matrix = weights @ np.asarray(matrix, np.float32)
     totals = weights @ np.ones(weights.shape[1], np.float32)
     means /= np.where(totals > 0, totals, 1)[:, None]

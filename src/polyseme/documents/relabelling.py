@@ -13,6 +13,7 @@ from scipy.special import softmax
 from polyseme.vectors.nearest import Floats, Rows
 
 ROUNDS = 12
+LEAST_KEPT = 1 / 3
 RIDGE_PENALTY = 1.0
 RIDGE_WEIGHT = 7
 BAYES_WEIGHT = 3
@@ -23,15 +24,16 @@ FAINT = 0.05  # Smaller shares of a document are dropped, which keeps membership
 def relabel(points: Floats, weights: csr_array, labels: Rows) -> Rows:
     """New labels for documents given as vectors and as sparse rows of word weights.
 
-    No cluster is lost: the rounds stop before one would become empty.
+    Clusters with little of their own drain away, so the rounds stop before one gets too small.
     """
-    k = int(labels.max()) + 1
+    sizes = np.bincount(labels)
+    k = len(sizes)
     ridge, bayes = _Ridge(points), _Bayes(weights)
     shares = np.eye(k, dtype=np.float32)[labels]
     for _ in range(ROUNDS):
         scores = RIDGE_WEIGHT * ridge.scores(shares) + BAYES_WEIGHT * bayes.scores(shares)
         proposed = scores.argmax(axis=1)
-        if len(np.unique(proposed)) < k:
+        if (np.bincount(proposed, minlength=k) < LEAST_KEPT * sizes).any():
             break
         labels = proposed
         shares = softmax(scores, axis=1).astype(np.float32)

@@ -47,7 +47,8 @@ def _sample(corpus: Corpus) -> Corpus:
     def write(draft: Draft) -> None:
         nowhere = np.zeros(len(ids), np.int64)
         with TokenWriter(draft) as writer:
-            writer.add(writer.number(corpus.vocabulary.words)[ids], nowhere, nowhere, firsts)
+            numbers = writer.index.number(corpus.vocabulary.words)
+            writer.add(numbers[ids], nowhere, nowhere, firsts)
             writer.finish()
         draft.array("document_offsets", np.arange(len(rows) + 1, dtype=np.int64))
         draft.details |= corpus.store.details

@@ -47,6 +47,7 @@ def rank_frequency(source: Any, **options: Any) -> Plot:
     vocabulary = prepare(source, **options).vocabulary
     ranks = np.unique(np.geomspace(1, len(vocabulary), RANKS_DRAWN).round().astype(int))
     counts = vocabulary.counts[ranks - 1]
+    once = np.mean(vocabulary.counts == 1)
     words = [vocabulary.words[rank - 1] for rank in ranks]
     named = np.searchsorted(ranks, [10**power for power in range(len(str(ranks[-1])))]).tolist()
     return Plot(
@@ -54,7 +55,7 @@ def rank_frequency(source: Any, **options: Any) -> Plot:
             "Word frequency by rank",
             np.column_stack([ranks, counts]).astype(float),
             mark="line",
-            subtitle=f"{np.mean(vocabulary.counts == 1):.0%} of {len(vocabulary):,} words occur once.",
+            subtitle=f"{once:.0%} of {len(vocabulary):,} words occur once.",
             labels=[word if at in named else "" for at, word in enumerate(words)],
             notes=[
                 f"{w}: rank {r:,}, {n:,} uses" for w, r, n in zip(words, ranks, counts, strict=True)

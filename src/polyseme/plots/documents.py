@@ -24,9 +24,9 @@ def cluster_map(clustering: Clustering, *, method: Method = "tsne", seed: int = 
     return Plot(cluster_scene(clustering, mapped_rows(clustering), method, seed))
 
 
-def mapped_rows(clustering: Clustering) -> Rows:
+def mapped_rows(clustering: Clustering, most: int = MOST_DOCUMENTS) -> Rows:
     rows = np.flatnonzero(clustering.labels != EMPTY)
-    return np.sort(np.random.default_rng(0).permutation(rows)[:MOST_DOCUMENTS])
+    return np.sort(np.random.default_rng(0).permutation(rows)[:most])
 
 
 def cluster_scene(

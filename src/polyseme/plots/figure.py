@@ -42,8 +42,8 @@ class Plot(Figure):
 
     def __init__(self, scene: Scene) -> None:
         self.scene = scene
-        labelled = min(sum(map(bool, scene.labels)), MOST_LABELS)
-        width = 6.4 if scene.axes else max(7.5, 0.78 * math.sqrt(labelled))
+        characters = sum(min(len(label), 40) + 2 for label in scene.labels[:MOST_LABELS])
+        width = 6.4 if scene.axes else max(7.5, 0.3 * math.sqrt(characters))
         legend_columns = 1 if len(scene.legend) < 4 else 2
         legend = LEGEND_ROW * math.ceil(len(scene.legend) / legend_columns)
         height = width * (0.62 if scene.axes else 0.8) + legend

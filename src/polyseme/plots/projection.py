@@ -6,6 +6,7 @@ import numpy as np
 
 from polyseme.documents.topics import leading_components
 from polyseme.errors import SettingError
+from polyseme.training.settings import checked
 from polyseme.vectors.nearest import Floats, unit_rows
 
 Method = Literal["tsne", "pca"]
@@ -28,6 +29,7 @@ def project(
     """
     if method not in get_args(Method):
         raise SettingError(f"method must be 'tsne' or 'pca', not {method!r}.")
+    checked("seed", seed, 0, 2**32 - 1)
     points = unit_rows(np.asarray(vectors, np.float32))
     flat = leading_components(points - points.mean(axis=0), 2)
     flat = np.pad(flat, ((0, 0), (0, 2 - flat.shape[1])))

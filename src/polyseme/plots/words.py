@@ -68,18 +68,21 @@ def ranked_words(
     first, last = ranks or (skipped + 1, skipped + DEFAULT_WORDS)
     if not 1 <= first <= min(last, len(vectors)):
         raise SettingError(f"ranks must rise, from between 1 and {len(vectors):,}, not {ranks}.")
-    rows = slice(first - 1, min(last, len(vectors)))
-    labels, counts = vectors.words[rows], vectors.vocabulary.counts[rows].tolist()
+    last = min(last, len(vectors))
+    # Earlier labels win the room, and the function words deserve it least.
+    rows = np.roll(np.arange(first - 1, last), min(first - 1 - skipped, 0))
+    labels, counts = [vectors.words[row] for row in rows], vectors.vocabulary.counts[rows].tolist()
     if len(labels) > MOST_WORDS:
         raise SettingError(f"A map holds at most {MOST_WORDS:,} words, not {len(labels):,}.")
     colours = int(np.clip(len(labels) // 25, 1, MOST_COLOURS))
     return Scene(
-        f"Words ranked {first:,} to {rows.stop:,} by frequency",
+        f"Words ranked {first:,} to {last:,} by frequency",
         project(vectors.matrix[rows], method, seed=seed, roomy=len(labels) <= MOST_LABELS),
         subtitle=f"{describe(method, len(labels))} Colours mark groups of similar words.",
         labels=labels,
         notes=[f"{count:,} uses" if count else "" for count in counts],
-        groups=kmeans(vectors.unit[rows], colours, seed=seed, restarts=2).tolist(),
+        groups=kmeans(unit_rows(vectors.matrix[rows]), colours, seed=seed, restarts=2).tolist(),
+        stretch=method == "tsne" and len(labels) > MOST_LABELS,
     )
 
 

@@ -16,7 +16,7 @@ export function drawDot(pen, left, top, radius, colour) {
 export function drawDots(pen, scene, view) {
   const { lefts, tops, visible } = view;
   if (visible.length > MOST_ROUND_DOTS) return stampDots(pen, scene, view);
-  const radius = visible.length > 400 ? 2.4 : scene.labels.length ? 3 : 4.5;
+  const radius = visible.length > 400 ? 2.4 : scene.labels.length || visible.length > 80 ? 3 : 4.5;
   pen.globalAlpha = scene.labels.length && visible.length > 400 ? 0.45 : 0.8;
   for (const i of visible) drawDot(pen, lefts[i], tops[i], radius, colourOf(scene, scene.groups[i]));
   pen.globalAlpha = 1;
