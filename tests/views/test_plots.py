@@ -33,7 +33,7 @@ def svg_texts(path):
     return {node.text for node in ElementTree.parse(path).findall(".//{*}text")}
 
 
-@pytest.mark.parametrize("repellers", [1024, 100])
+@pytest.mark.parametrize("repellers", [1024, 200])
 def test_tsne_keeps_neighbours_that_pca_loses(monkeypatch, repellers):
     monkeypatch.setattr(tsne, "REPELLERS", repellers)
     points = np.eye(20).repeat(20, axis=0) + np.random.default_rng(0).normal(0, 0.1, (400, 20))

@@ -5,6 +5,7 @@ import numpy as np
 from polyseme.corpus.corpus import Corpus
 from polyseme.corpus.writing import TokenWriter
 from polyseme.documents.counting import distinct_documents, token_offsets
+from polyseme.progress import Listener, reporting_to, task
 from polyseme.storage.stores import Draft
 from polyseme.training.api import train
 from polyseme.training.settings import SkipGram
@@ -32,7 +33,9 @@ def topic_vectors(corpus: Corpus, seed: int = 1) -> Vectors:
         add_context=True,
         svd_start=False,
     )
-    return train(sample, settings, seed=seed, threads=1)
+    # These vectors are only a means, so their settings and losses are not announced.
+    with task("Learning the topics of words"), reporting_to(Listener()):
+        return train(sample, settings, seed=seed, threads=1)
 
 
 def _sample(corpus: Corpus) -> Corpus:
