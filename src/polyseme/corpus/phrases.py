@@ -5,7 +5,6 @@ A first round pairs words. A second pairs the phrases of the first with words an
 other. Connector words, such as "of", may lie between the two parts and do not count in the score.
 """
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 
 from polyseme.corpus.corpus import Corpus
 from polyseme.corpus.rewriting import rewritten, sentence_blocks
+from polyseme.parallel import ordered_map
 from polyseme.progress import note, task
 from polyseme.storage.files import PathLike
 from polyseme.text import labels
@@ -33,11 +33,11 @@ _GAP_CODES = 64  # More than any language has connectors, in any letter case or 
 
 
 def with_phrases(
-    corpus: Corpus, threshold: float, min_count: int, output: PathLike | None = None
+    corpus: Corpus, threshold: float, min_count: int, output: PathLike | None, threads: int | None
 ) -> Corpus:
     """A corpus in which each phrase is one token, and whose tokeniser knows the phrases."""
     with task("Finding phrases", 3) as bar:
-        phrases = learn_phrases(corpus, threshold, min_count)
+        phrases = learn_phrases(corpus, threshold, min_count, threads)
         bar.advance(2)
         book = PhraseBook(phrases)
         looked_up = book.look_up(corpus.vocabulary.words)
@@ -48,13 +48,16 @@ def with_phrases(
             lambda block, ids, offsets: book.join(ids, looked_up, _links(corpus, block, offsets)),
             output,
             replace(corpus.tokenizer, phrases=tuple(phrases)),
+            threads,
         )
 
 
-def learn_phrases(corpus: Corpus, threshold: float, min_count: int) -> list[str]:
+def learn_phrases(
+    corpus: Corpus, threshold: float, min_count: int, threads: int | None = None
+) -> list[str]:
     """Each phrase is its words parted by spaces. The strongest of each round come first."""
-    pairs = _Round(corpus, {}, min_count).best(threshold)
-    return list(pairs | _Round(corpus, pairs, min_count).best(threshold))
+    pairs = _Round(corpus, {}, min_count, threads).best(threshold)
+    return list(pairs | _Round(corpus, pairs, min_count, threads).best(threshold))
 
 
 def _links(corpus: Corpus, block: slice, offsets: NDArray[np.int64]) -> NDArray[np.bool_]:
@@ -68,6 +71,7 @@ class _Round:
     corpus: Corpus
     known: dict[str, int]
     min_count: int
+    threads: int | None
 
     def __post_init__(self) -> None:
         vocabulary = self.corpus.vocabulary.frequent(self.min_count)
@@ -108,30 +112,36 @@ class _Round:
         return phrases
 
     def _frequent_keys(self, part: int, parts: int) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-        mine = [keys if parts == 1 else keys[keys % parts == part] for keys in self._pair_keys()]
-        keys = np.concatenate(mine)
-        del mine
+        found = ordered_map(self._pair_keys, sentence_blocks(self.corpus), threads=self.threads)
+        keys = np.concatenate([k if parts == 1 else k[k % parts == part] for k in found])
         keys.sort()
         lag = self.min_count - 1
-        frequent = np.unique(keys[lag:][keys[lag:] == keys[: max(0, len(keys) - lag)]])
+        is_first = np.append(True, keys[1:] != keys[:-1])[: max(0, len(keys) - lag)]
+        frequent = keys[lag:][is_first & (keys[lag:] == keys[: len(is_first)])]
         return frequent, np.searchsorted(keys, frequent, "right") - np.searchsorted(keys, frequent)
 
-    def _pair_keys(self) -> Iterator[NDArray[np.int64]]:
+    def _pair_keys(self, sentences: tuple[slice, NDArray[np.int64]]) -> NDArray[np.int64]:
         """Each adjacent pair as one number: its connectors, its right unit, its left unit."""
-        for block, offsets in sentence_blocks(self.corpus):
-            ids = np.minimum(self.corpus.ids[block], self.rare)
-            linked = _links(self.corpus, block, offsets)
+        ids = np.minimum(self.corpus.ids[sentences[0]], self.rare)
+        linked = _links(self.corpus, *sentences)
+        if self.known:
+            ids, sources = self.book.join(ids, self.looked_up, linked)
+            linked = linked[np.append(sources[1:], len(linked)) - 1]
+        may_start = self.is_content.take(ids) & linked
+        if self.known:  # Two single words were paired in the first round.
+            is_phrase = np.append(ids > self.rare, np.zeros(LONGEST_PHRASE, bool))
+            may_start &= np.any(
+                [is_phrase[n : n + len(ids)] for n in range(LONGEST_PHRASE)], axis=0
+            )
+        starts = np.flatnonzero(may_start)
+        gap, keys = np.zeros(len(starts), np.int64), []
+        for step in range(1, LONGEST_PHRASE):
+            left, right = ids.take(starts), ids.take(starts + step)
+            ends = self.is_content.take(right)
             if self.known:
-                ids, sources = self.book.join(ids, self.looked_up, linked)
-                linked = linked[np.append(sources[1:], len(linked)) - 1]
-            starts = np.flatnonzero(self.is_content.take(ids) & linked)
-            gap = np.zeros(len(starts), np.int64)
-            for step in range(1, LONGEST_PHRASE):
-                left, right = ids.take(starts), ids.take(starts + step)
-                ends = self.is_content.take(right)
-                if self.known:  # Two single words were paired in the first round.
-                    ends &= np.maximum(left, right) > self.rare
-                yield ((gap * len(self.units) + right) * len(self.units) + left)[ends]
-                code = self.gap_code.take(right)
-                go_on = np.flatnonzero((code > 0) & linked.take(starts + step))
-                starts, gap = starts[go_on], gap[go_on] * _GAP_CODES + code[go_on]
+                ends &= np.maximum(left, right) > self.rare
+            keys.append(((gap * len(self.units) + right) * len(self.units) + left)[ends])
+            code = self.gap_code.take(right)
+            go_on = np.flatnonzero((code > 0) & linked.take(starts + step))
+            starts, gap = starts[go_on], gap[go_on] * _GAP_CODES + code[go_on]
+        return np.concatenate(keys)

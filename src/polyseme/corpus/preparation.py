@@ -26,7 +26,7 @@ from polyseme.text.tables import read_words
 from polyseme.text.tagged import only_tagged
 from polyseme.text.tokens import GIVEN_TAGS, Tokenizer
 
-BATCH_CHARACTERS = 1 << 20
+BATCH_CHARACTERS = 1 << 19
 TAGGED_BATCH_CHARACTERS = 1 << 16
 _BATCHES_WORTH_PROCESSES = 6
 _USEFUL_THREADS = 2  # Half of the work holds the GIL, so more would only take memory.
@@ -69,7 +69,9 @@ def prepare(
         from polyseme.corpus.phrases import with_phrases
 
         target = output if settings.unknown_below is None else None
-        corpus = with_phrases(corpus, settings.phrase_threshold, settings.phrase_min_count, target)
+        corpus = with_phrases(
+            corpus, settings.phrase_threshold, settings.phrase_min_count, target, threads
+        )
     if settings.unknown_below is not None:
         corpus = rewriting.with_unknown(corpus, settings.unknown_below, output)
     return corpus

@@ -1,6 +1,7 @@
 """New corpora with the text of an old one and other tokens."""
 
 from collections.abc import Callable, Iterator, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -8,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from polyseme.corpus.corpus import Corpus
 from polyseme.corpus.writing import TokenWriter
 from polyseme.errors import InputError, SettingError
+from polyseme.parallel import ordered_map
 from polyseme.storage.files import PathLike
 from polyseme.storage.stores import Draft
 from polyseme.text import labels
@@ -58,19 +60,23 @@ def rewritten(
     change: Change,
     output: PathLike | None = None,
     tokenizer: Tokenizer | None = None,
+    threads: int | None = 1,
 ) -> Corpus:
     """Apply `change`, whose ids are places in `words`, to each block of sentences."""
+
+    def changed(sentences: tuple[slice, NDArray[np.int64]]) -> tuple[NDArray[Any], ...]:
+        block, offsets = sentences
+        ids, sources = change(block, corpus.ids[block], offsets)
+        if sources is None:
+            return ids, *corpus.token_spans(block), offsets[:-1]
+        spans = merged_spans(*corpus.token_spans(block), sources)
+        return ids, *spans, np.searchsorted(sources, offsets[:-1])
 
     def write(draft: Draft) -> None:
         with TokenWriter(draft) as writer:
             numbers = writer.index.number(words)
-            for block, offsets in sentence_blocks(corpus):
-                ids, sources = change(block, corpus.ids[block], offsets)
-                starts, ends = corpus.token_spans(block)
-                if sources is not None:
-                    starts, ends = merged_spans(starts, ends, sources)
-                    offsets = np.searchsorted(sources, offsets)
-                writer.add(numbers[ids], starts, ends, offsets[:-1])
+            for ids, *places in ordered_map(changed, sentence_blocks(corpus), threads=threads):
+                writer.add(numbers.take(ids), *places)
             writer.finish()
         corpus.store.copy_into(draft)
         draft.details["tokenizer"] = (tokenizer or corpus.tokenizer).to_json()
