@@ -76,7 +76,7 @@ def browser():
     if program is None:
         pytest.skip("Chromium is not installed")
     with api.sync_playwright() as playwright:
-        api.expect.set_options(timeout=60_000)
+        api.expect.set_options(timeout=30_000)
         yield playwright.chromium.launch(executable_path=program, args=BROWSER_FLAGS)
 
 
@@ -86,7 +86,7 @@ def page(browser):
     context = browser.new_context(viewport={"width": 1280, "height": 800})
     tab, faults = context.new_page(), []
     local = ("file:", "data:", "http://127.0.0.1:")
-    tab.set_default_timeout(60_000)
+    tab.set_default_timeout(30_000)
     tab.on("pageerror", lambda error: faults.append(error))
     tab.on("console", lambda said: "Content Security" in said.text and faults.append(said.text))
     tab.on("request", lambda request: request.url.startswith(local) or faults.append(request.url))

@@ -145,8 +145,9 @@ def test_a_few_corrections_relabel_the_rest(site):
     merged = [[sense["name"], "shore"] for sense in senses([])["senses"]]
     assert len(senses(merged)["senses"]) == 1
     found = senses([*merged, *([row, "money"] for row in (110, 140, 170))])
-    assert np.mean([line["sense"] == "money" for line in found["lines"]]) > 0.5
+    assert sum(line["sense"] == "money" and not line["corrected"] for line in found["lines"]) >= 5
     assert found["senses"][0]["name"] == "shore"
+    assert found["senses"][0]["uses"] >= 100  # The uses about rivers stay.
 
 
 def test_only_its_own_name_and_page_are_answered(site):

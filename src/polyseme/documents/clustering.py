@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from scipy.sparse import csr_array
-from sklearn.preprocessing import normalize
 from threadpoolctl import threadpool_limits
 
 from polyseme.corpus.corpus import Corpus
@@ -17,7 +16,8 @@ from polyseme.documents.agreement import Agreement, find_classes
 from polyseme.documents.counting import distinct_documents, document_counts
 from polyseme.documents.embedder import Embedder, Model
 from polyseme.documents.embedding import inverse_frequencies, tf_idf
-from polyseme.documents.kmeans import centroids, largest_first, memberships
+from polyseme.documents.keywords import cluster_keywords
+from polyseme.documents.kmeans import closeness, largest_first
 from polyseme.documents.search import Matches, best_matches, report_empty
 from polyseme.documents.topic_vectors import topic_vectors
 from polyseme.documents.topics import document_points, find_topics
@@ -31,7 +31,6 @@ if TYPE_CHECKING:
     import polars as pl
 
 EMPTY = -1
-KEYWORDS = 10
 TYPICAL = 3
 MOST_CLUSTERS = 1000
 FEWEST_TOKENS_TO_TRAIN = 5_000
@@ -145,29 +144,14 @@ def _check_enough(documents: int, k: int | None) -> None:
 def _described(
     corpus: Corpus, rows: Rows, labels: Rows, points: Floats, weights: csr_array, sizes: Rows
 ) -> list[Cluster]:
-    closeness = np.einsum("ij,ij->i", points, centroids(points, labels, len(sizes))[labels])
+    scores = closeness(points, labels)
+    keywords = list(cluster_keywords(corpus.vocabulary.words, weights, labels))
     return [
         Cluster(
             number,
-            int(sizes[number]),
-            keywords,
-            best_matches(corpus, rows[labels == number], closeness[labels == number], TYPICAL),
+            size,
+            keywords[number],
+            best_matches(corpus, rows[labels == number], scores[labels == number], TYPICAL),
         )
-        for number, keywords in enumerate(_keywords(corpus.vocabulary.words, weights, labels))
+        for number, size in enumerate(sizes.tolist())
     ]
-
-
-def _keywords(words: list[str], weights: csr_array, labels: Rows) -> Iterable[list[str]]:
-    """Words that weigh much in a cluster's documents and little in the others: p log(p / q)."""
-    sizes = np.bincount(labels)
-    sums = (memberships(labels, len(sizes)) @ normalize(weights)).tocsr()
-    totals = sums.sum(axis=0)
-    for number, size in enumerate(sizes):
-        row = sums[[number]]
-        inside = row.data / size
-        outside = np.maximum(totals[row.indices] - row.data, 0) / max(len(labels) - size, 1)
-        floor = inside.max(initial=0) / 20
-        scores = inside * np.log((inside + floor) / (outside + floor))
-        best = row.indices[np.lexsort((row.indices, -scores))[: np.count_nonzero(scores > 0)]]
-        spelt = (words[word] for word in best[: 20 * KEYWORDS])
-        yield [word for word in spelt if any(map(str.isalpha, word.split("|")[0]))][:KEYWORDS]

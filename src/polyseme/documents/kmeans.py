@@ -79,6 +79,12 @@ def centroids(points: Floats, labels: Rows, k: int) -> Floats:
     return unit_rows(memberships(labels, k) @ points)
 
 
+def closeness(points: Floats, labels: Rows) -> Floats:
+    """Each unit row's cosine with the centre of its own cluster."""
+    centres = centroids(points, labels, labels.max() + 1)
+    return np.asarray(np.einsum("ij,ij->i", points, centres[labels]))
+
+
 def adjusted_rand(first: Rows, second: Rows) -> float:
     """Hubert and Arabie's index: 1 for equal partitions, about 0 for unrelated ones.
 
@@ -118,13 +124,13 @@ def _lloyd(points: Floats, k: int, random: np.random.Generator) -> Run:
     for _ in range(MOST_ROUNDS):
         cosines = points @ centres.T
         previous, labels = labels, cosines.argmax(axis=1)
-        closeness = cosines[np.arange(len(points)), labels]
+        nearest = cosines[np.arange(len(points)), labels]
         if np.mean(labels != previous) <= SETTLED:
             break
         centres = centroids(points, labels, k)
         if (vacant := np.flatnonzero(np.bincount(labels, minlength=k) == 0)).size:
-            centres[vacant] = points[np.resize(np.argsort(closeness), len(vacant))]
-    return Run(labels, float(closeness.sum()))
+            centres[vacant] = points[np.resize(np.argsort(nearest), len(vacant))]
+    return Run(labels, float(nearest.sum()))
 
 
 def _spread_starts(points: Floats, k: int, random: np.random.Generator) -> Floats:

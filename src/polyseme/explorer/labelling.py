@@ -2,11 +2,14 @@
 
 import json
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Self, TypeAlias
 
+import numpy as np
 import polars as pl
 
 from polyseme.corpus.corpus import Corpus
+from polyseme.documents.kmeans import closeness
 from polyseme.errors import InputError
 from polyseme.senses.context import Context
 from polyseme.senses.induction import InducedSenses
@@ -14,6 +17,7 @@ from polyseme.senses.model import SenseModel
 from polyseme.senses.occurrences import contexts
 from polyseme.senses.spelling import fold
 from polyseme.senses.tables import SenseTable
+from polyseme.vectors.nearest import Floats
 from polyseme.vectors.vectors import Vectors
 
 # A sense's name and its new name, or a use's row and its right sense.
@@ -62,6 +66,16 @@ class Labelling:
             labels = _labels(model, self.uses, corrections)
         moved = (labels["sense"] != before["sense"]) & ~labels["corrected"]
         return type(self)(self.uses, model, labels, int(moved.sum()))
+
+    @cached_property
+    def points(self) -> Floats:
+        """Each use's context vector."""
+        return self.model.embed(self.uses)
+
+    def typicality(self) -> Floats:
+        """Each use's cosine with the mean of its sense."""
+        senses = self.labels["sense"].rank("dense").to_numpy().astype(np.intp) - 1
+        return closeness(self.points, senses)
 
     def table(self) -> pl.DataFrame:
         """A sense table, which says for each label whether a person or the model gave it."""

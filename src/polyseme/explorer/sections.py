@@ -113,7 +113,7 @@ def _word_senses(study: Study, word: str) -> Content:
         )
         for number, summary in enumerate(summarize(uses, labels))
     ]
-    scene = uses_scene(uses, labels, labelling.model.embed(uses), most=MAPPED_USES, seed=study.seed)
+    scene = uses_scene(uses, labels, labelling.points, most=MAPPED_USES, seed=study.seed)
     figure = embedded(replace(scene, legend=(), subtitle=""))
     return element("article", element("div", element("h3", word), described), figure)
 

@@ -79,9 +79,9 @@ def _line(corpus: Corpus, use: Context) -> dict[str, Any]:
 
 
 def _order(labelling: Labelling, order: str) -> list[int]:
-    labels = labelling.labels.with_row_index("row")
+    labels = labelling.labels.with_row_index("row").with_columns(typicality=labelling.typicality())
     # The senses take turns, so that the first page shows them all.
-    turn = pl.col("confidence").rank("ordinal", descending=True).over("sense")
+    turn = pl.col("typicality").rank("ordinal", descending=True).over("sense")
     keys = {"typical": turn, "doubtful": pl.col("confidence"), "text": pl.col("row")}
     if order not in keys:
         raise InputError(f"Lines cannot be ordered by '{order}'.")

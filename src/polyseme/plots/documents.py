@@ -5,12 +5,13 @@ import numpy as np
 from polyseme.documents.clustering import EMPTY, Clustering
 from polyseme.documents.search import opening
 from polyseme.plots.figure import Plot
-from polyseme.plots.projection import Method, describe, project
+from polyseme.plots.projection import STRETCH, Method, describe, project
 from polyseme.plots.scene import Caption, Scene
 from polyseme.vectors.nearest import Floats, Rows
 
 MOST_DOCUMENTS = 50_000
 MOST_IN_LEGEND = 30
+SMALL = 60
 
 
 def cluster_map(clustering: Clustering, *, method: Method = "tsne", seed: int = 1) -> Plot:
@@ -46,13 +47,19 @@ def cluster_scene(
             for cluster in clusters[:MOST_IN_LEGEND]
         ],
         captions=captions(layout, labels, [", ".join(c.keywords[:2]) for c in clusters]),
+        stretch=STRETCH[method],
     )
 
 
 def captions(layout: Floats, groups: Rows, names: list[str]) -> list[Caption]:
-    """Each group's name, at its median."""
-    return [
-        Caption(*np.median(layout[groups == group], axis=0).tolist(), name, group)  # type: ignore[call-arg]
-        for group, name in enumerate(names)
-        if name and group in groups
-    ]
+    """Each group's name: in its middle or, where that would hide a small group, just above it."""
+    found = []
+    for group, name in enumerate(names):
+        members = layout[groups == group]
+        if name and len(members):
+            x, y = np.median(members, axis=0)
+            above = np.percentile(members[:, 1], 90) + 0.035 * np.ptp(layout[:, 1])
+            found.append(
+                Caption(float(x), float(above if len(members) < SMALL else y), name, group)
+            )
+    return found

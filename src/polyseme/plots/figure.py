@@ -145,7 +145,7 @@ def _draw_map(axes: Axes, scene: Scene, frame: tuple[float, float]) -> None:
     low, high = points.min(axis=0), points.max(axis=0)
     room = np.subtract(frame, (1.5 if scene.labels else 0.3, 0.4))
     scale = np.where(high > low, high - low, 1e-6) / room
-    half = (scale if scene.stretch else scale.max()) * np.divide(frame, 2)
+    half = np.maximum(scale, scale.max() / scene.stretch) * np.divide(frame, 2)
     left, bottom = (low + high) / 2 - half
     axes.set(xlim=(left, left + 2 * half[0]), ylim=(bottom, bottom + 2 * half[1]))
     axes.set_axis_off()
@@ -157,6 +157,8 @@ def _draw_map(axes: Axes, scene: Scene, frame: tuple[float, float]) -> None:
         colours = [scene.colour(head) for _, head in scene.links]
         lines = list(points[np.asarray(scene.links)])
         axes.add_collection(LineCollection(lines, colors=colours, alpha=0.35, linewidths=0.9))
+    if scene.mark == "tree":
+        return
     areas = np.full(count, np.clip(22_000 / count, 1.5, 14 if scene.labels else 28))
     areas[list(scene.strong)] = 40
     colours = [scene.colour(point) for point in range(count)]
@@ -187,13 +189,14 @@ def _draw_labels(axes: Axes, scene: Scene, frame: tuple[float, float]) -> int:
     ends = scene.points[np.array(scene.links, int).reshape(-1, 2)]
     along_links = np.linspace(ends[:, 0], ends[:, 1], 30).reshape(-1, 2)
     dots = to_frame.transform(np.vstack([scene.points[:MOST_LABELS], along_links])) * extent
-    places = place_labels(anchors, sizes, tuple(extent), dots, len(scene.captions))
+    centred = len(entries) if scene.mark == "tree" else len(scene.captions)
+    places = place_labels(anchors, sizes, tuple(extent), dots, centred)
     for number, place in enumerate(places):
         if place is None:
             continue
         _, anchor, colour, _ = entries[number]
         leader = {"arrowstyle": "-", "color": colour, "alpha": 0.45, "lw": 0.5, "shrinkA": 0}
-        backing = {"boxstyle": "round,pad=0.2", "fc": "white", "ec": "none", "alpha": 0.85}
+        backing = {"boxstyle": "round,pad=0.2", "fc": "white", "ec": "none", "alpha": 0.92}
         axes.annotate(
             texts[number],
             tuple(anchor),
@@ -204,7 +207,7 @@ def _draw_labels(axes: Axes, scene: Scene, frame: tuple[float, float]) -> int:
             color=colour,
             fontproperties=fonts[number],
             arrowprops=leader if place.far else None,
-            bbox=backing if number < len(scene.captions) else {"pad": 0, "visible": False},
+            bbox=backing if number < centred else {"pad": 0, "visible": False},
         )
     return len(named) - len(chosen) + places[len(scene.captions) :].count(None)
 

@@ -11,8 +11,9 @@ from polyseme.vectors.nearest import Floats, unit_rows
 
 Method = Literal["tsne", "pca"]
 FEWEST_FOR_TSNE = 10
+STRETCH = {"tsne": 1.6, "pca": 1.0}  # t-SNE keeps no distances that stretching could spoil.
 ROOMY_ATTRACTION = 0.55
-LARGE_MAP, LARGE_ATTRACTION = 10_000, 1.6  # Without more pull, a large map is one even disc.
+LARGE_MAP, LARGE_ATTRACTION = 10_000, 1.3  # Without more pull, a large map is one even disc.
 
 
 def project(

@@ -36,12 +36,13 @@ class Scene:
     """Points, and what to write beside them. Where labels compete, the earlier point wins.
 
     With ``axes`` it is a chart and without them a map. The points of "bars" are each bar's left
-    edge and height, and then the last right edge. "arrows" are dots whose links have heads.
+    edge and height, and then the last right edge. "arrows" are dots whose links have heads, and the
+    labels of a "tree" stand in place of its dots.
     """
 
     title: str
     points: NDArray[np.floating[Any]]
-    mark: Literal["dots", "arrows", "line", "bars"] = "dots"
+    mark: Literal["dots", "arrows", "tree", "line", "bars"] = "dots"
     subtitle: str = ""
     labels: Sequence[str] = ()
     notes: Sequence[str] = ()  # Shown when the pointer is on a point.
@@ -51,7 +52,7 @@ class Scene:
     strong: Sequence[int] = ()  # Points drawn larger, with bold labels.
     captions: Sequence[Caption] = ()
     axes: tuple[Axis, Axis] | None = None
-    stretch: bool = False  # Whether a map may fill its frame at the cost of true distances.
+    stretch: float = 1  # How far one axis of a map may be stretched to fill the frame.
 
     def colour(self, point: int) -> str:
         return group_colour(self.groups[point] if self.groups else 0)

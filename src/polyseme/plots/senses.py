@@ -21,6 +21,7 @@ from polyseme.vectors.nearest import Floats
 MOST_USES = 5_000
 MOST_HUBS = 8
 TREE_WORDS = 36
+TREE_DEPTH = 3  # Below a hub.
 
 
 def sense_map(
@@ -96,12 +97,13 @@ def hyperlex_tree(model: HyperLex, word: str | None = None) -> Plot:
             f"HyperLex tree of {target}",
             _tidy_layout(links),
             subtitle=f"{drawn} of {len(hubs)} hubs (bold); {len(shown)} of {len(tree):,} words.",
+            mark="tree",
             labels=labels,
             notes=["", *(f"sense {b.sense}, distance {b.distance:.2f}" for b in shown)],
             groups=[-1, *(senses.index(branch.sense) for branch in shown)],
             links=links,
             strong=list(range(drawn + 1)),
-            stretch=True,
+            stretch=100,
         )
     )
 
@@ -112,10 +114,12 @@ def _main_branches(tree: list[Branch], hubs: list[str]) -> list[Branch]:
     for branch in reversed(tree):
         below[branch.parent] += below[branch.word] + 1
     hub_of = {hub: hub for hub in hubs}
+    depth = dict.fromkeys(hubs, 0)
     taken: Counter[str] = Counter()
     for branch in sorted(tree, key=lambda branch: (-below[branch.word], branch.distance)):
-        if (hub := hub_of.get(branch.parent)) and taken[hub] < TREE_WORDS // len(hubs):
-            hub_of[branch.word] = hub
+        hub = hub_of.get(branch.parent)
+        if hub and depth[branch.parent] < TREE_DEPTH and taken[hub] < TREE_WORDS // len(hubs):
+            hub_of[branch.word], depth[branch.word] = hub, depth[branch.parent] + 1
             taken[hub] += 1
     return [branch for branch in tree if branch.word in hub_of]
 

@@ -9,7 +9,7 @@ from polyseme.documents.kmeans import kmeans
 from polyseme.documents.topics import leading_components
 from polyseme.errors import InputError, SettingError, warn
 from polyseme.plots.figure import MOST_LABELS, Plot
-from polyseme.plots.projection import Method, describe, project
+from polyseme.plots.projection import STRETCH, Method, describe, project
 from polyseme.plots.scene import Scene
 from polyseme.storage.files import PathLike
 from polyseme.vectors.formats import load_vectors
@@ -82,7 +82,7 @@ def ranked_words(
         labels=labels,
         notes=[f"{count:,} uses" if count else "" for count in counts],
         groups=kmeans(unit_rows(vectors.matrix[rows]), colours, seed=seed, restarts=2).tolist(),
-        stretch=method == "tsne" and len(labels) > MOST_LABELS,
+        stretch=STRETCH[method],
     )
 
 

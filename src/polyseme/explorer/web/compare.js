@@ -16,7 +16,7 @@ export async function compareView({ q, model = 0, other }, about) {
     const { value, reason } = answers[side] ?? {};
     return h("section", {},
       modelPicker(about.models, key, chosen),
-      h("p.muted", {}, about.models[chosen]?.summary, value?.count > 0 && `; ${count(value.count, "use")} of this word`),
+      h("p.muted", {}, about.models[chosen]?.summary, value?.count > 0 && `; ${count(value.count, "use")}`),
       reason && problem(reason),
       value && neighbourList(value.neighbours, (word) => !shared.includes(word)),
     );

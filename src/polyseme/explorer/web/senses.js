@@ -48,7 +48,7 @@ function row(use, found) {
   return h(use.corrected ? "tr.corrected" : "tr", {},
     h("td", {}, h("select", { ariaLabel: "Sense of this line", style: { color: colour }, onchange },
       options(names, use.sense), h("option", { value: "" }, "New sense…"))),
-    h("td.number.muted", { title: use.evidence }, use.corrected ? "yours" : `${Math.round(use.confidence * 100)}%`),
+    h("td.number.muted", { title: use.evidence }, use.corrected ? "yours" : use.confidence.toFixed(2)),
     h("td", { title: use.text }, line(use, colour)),
     h("td.source", {}, link({ ...FRESH, view: "documents", q: null, document: use.document }, use.source)),
   );
@@ -67,7 +67,7 @@ function lines(found, { q, edits, order = "typical" }) {
       h("a.button", { href: address("senses.tsv", { q, edits }), download: `${found.word}-senses.tsv` }, "Download labels"),
     ),
     h("table", {},
-      h("thead", {}, h("tr", {}, ["Sense", "Sure", "Line", "Document"].map((name) => h("th", {}, name)))),
+      h("thead", {}, h("tr", {}, ["Sense", "Score", "Line", "Document"].map((name) => h("th", {}, name)))),
       h("tbody", {}, found.lines.map((use) => row(use, found))),
     ),
     pages > 1 && h("p.tools", {},

@@ -14,7 +14,7 @@ export class Camera {
     this.x = scaled(scene.x, scene.axes?.[0]);
     this.y = scaled(scene.y, scene.axes?.[1]);
     this.extents = [extent(this.x), extent(this.y)];
-    this.stretch = scene.stretch || Boolean(scene.axes);
+    this.stretch = scene.axes ? Infinity : scene.stretch;
     this.margins = scene.axes ? { left: 66, bottom: 42 } : { left: 0, bottom: 0 };
     this.padding = scene.axes ? [24, 24] : [scene.labels.length ? 150 : 50, 50];
     this.reset();
@@ -30,7 +30,7 @@ export class Camera {
     this.frame = { left, top: 0, width: width - left, height: height - bottom };
     const room = [this.frame.width, this.frame.height].map((n, i) => Math.max(n - this.padding[i], 20));
     const fits = this.extents.map(([low, high], i) => room[i] / (high - low));
-    this.fit = this.stretch ? fits : fits.map(() => Math.min(...fits));
+    this.fit = fits.map((fit) => Math.min(fit, this.stretch * Math.min(...fits)));
   }
 
   left(x) {

@@ -18,13 +18,14 @@ export class Labeller {
   }
 
   // `gap` is the free space kept around the text; a caption sits on its spot, not beside it.
-  write(label, x, y, { colour, bold = false, caption = false, gap = 0 }) {
+  write(label, x, y, { colour, bold = false, caption = false, gap = 0, before = false }) {
     const text = label.length > LONGEST ? `${label.slice(0, LONGEST - 1)}…` : label;
     const width = this.#width(text, bold);
     const [middle, level] = [x - width / 2, y - HEIGHT / 2];
     const beside = [[x + 6, level], [x - 6 - width, level]];
-    const stacked = [[middle, y - HEIGHT - 4], [middle, y + 4]];
-    const places = [...(caption ? [[middle, level]] : beside), ...stacked];
+    if (before) beside.reverse();
+    const stacked = [[middle, y - HEIGHT - 4], [middle, y + 4], [middle, y - 2 * HEIGHT], [middle, y + HEIGHT]].slice(0, bold ? 4 : 2);
+    const places = caption ? [[middle, level], ...stacked, ...beside] : [...beside, ...stacked];
     const place = places.find(([left, top]) => this.#claim(left, top, width, gap));
     if (!place) return;
     const [left, top] = place;

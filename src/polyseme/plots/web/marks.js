@@ -28,8 +28,8 @@ function stampDots(pen, scene, { lefts, tops, visible }) {
   const image = pen.createImageData(width, height);
   const pixels = new Uint32Array(image.data.buffer);
   const ratio = pen.getTransform().a;
-  const size = Math.round((visible.length > 12000 ? 2 : 3) * ratio);
-  const opacity = scene.labels.length ? 110 : 210;
+  const size = Math.round((visible.length > 20000 ? 2 : 3) * ratio);
+  const opacity = scene.labels.length ? 125 : 210;
   const [grey, ...palette] = [scene.grey, ...scene.palette].map((colour) => {
     const channels = colour.match(/\w\w/g).map((hex) => parseInt(hex, 16));
     return new Uint32Array(Uint8Array.of(...channels, opacity).buffer)[0];

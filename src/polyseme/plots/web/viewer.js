@@ -43,7 +43,7 @@ export class Viewer {
   }
 
   // Centre on a point, close enough that about `crowd` others are in view.
-  focus(point, crowd = 200) {
+  focus(point, crowd = 70) {
     this.camera.centre = [this.camera.x[point], this.camera.y[point]];
     this.camera.zoom = Math.max(1, Math.sqrt(this.scene.x.length / crowd));
     this.redraw();
@@ -84,7 +84,7 @@ export class Viewer {
     pen.beginPath();
     pen.rect(camera.frame.left, 0, camera.frame.width, camera.frame.height);
     pen.clip();
-    ({ line: drawLines, bars: drawBars }[scene.mark] ?? drawDots)(pen, scene, view);
+    ({ dots: drawDots, arrows: drawDots, line: drawLines, bars: drawBars })[scene.mark]?.(pen, scene, view);
     drawLinks(pen, scene, view);
     this.#drawLabels(pen, view);
   }
@@ -92,7 +92,8 @@ export class Viewer {
   #drawLabels(pen, { lefts, tops, visible }) {
     const { scene, camera, labeller, strong } = this;
     const colour = (i) => (scene.groups.length ? colourOf(scene, scene.groups[i]) : INK);
-    for (const i of strong) {
+    const caption = scene.mark === "tree";
+    for (const i of caption ? [] : strong) {
       const radius = i === strong[0] ? 6 : 4.5;
       drawDot(pen, lefts[i], tops[i], radius + 1.5, scene.labels.length ? "white" : INK);
       drawDot(pen, lefts[i], tops[i], radius, colour(i));
@@ -103,12 +104,12 @@ export class Viewer {
       if ((this.soloGroup ?? group) === group) labeller.write(text, camera.left(x), camera.top(y), style);
     }
     if (!scene.labels.length) return;
-    for (const i of strong) labeller.write(scene.labels[i], lefts[i], tops[i], { colour: INK, bold: true });
+    for (const i of strong) labeller.write(scene.labels[i], lefts[i], tops[i], { colour: INK, bold: true, caption });
     // Where only some labels can be shown anyway, they get room to breathe.
     const gap = visible.length > CROWD ? 12 : 0;
     for (const i of visible.slice(0, MOST_TRIES)) {
       if (!scene.labels[i] || strong.includes(i)) continue;
-      labeller.write(scene.labels[i], lefts[i], tops[i], { colour: visible.length > 10 * CROWD ? INK : colour(i), gap });
+      labeller.write(scene.labels[i], lefts[i], tops[i], { colour: visible.length > 10 * CROWD ? INK : colour(i), gap, caption, before: scene.links.some(([tail]) => tail === i) });
     }
   }
 
