@@ -53,6 +53,13 @@ def peer_prepare(source):
         Word2Vec().build_vocab(sentences)
 
 
+def peer_tokenized(tokens):
+    from gensim.models import Word2Vec
+
+    with stopwatch():
+        Word2Vec().build_vocab(corpus_file=str(tokens))
+
+
 def our_phrases(corpus):
     with stopwatch():
         ps.prepare(corpus, phrases=True)
@@ -134,11 +141,14 @@ def text(data):
             ours, theirs = measure(our_prepare, source, **options), measure(peer_prepare, source)
             yield row(job, ours, theirs, PIPELINE)
     slate, slate_tokens = prepared(data, "Slate")
+    ours = measure(our_prepare, slate_tokens, tokenized=True)
+    theirs = measure(peer_tokenized, slate_tokens)
+    yield row("prepare Slate's tokens, --tokenized", ours, theirs, "build_vocab, which only counts")
     ours, theirs = measure(our_phrases, slate), measure(peer_phrases, slate)
     yield row("learn and apply phrases, Slate", ours, theirs, "gensim Phrases")
-    articles = list(islice(texts_of(archive), 150))
+    articles = list(islice(texts_of(archive), 120))
     ours, theirs = measure(our_tagged_vectors, articles), measure(peer_tagged_vectors, articles)
-    job, peer = "tag and train, 150 Slate articles", "spaCy a sentence at a time, gensim"
+    job, peer = "tag and train, 120 Slate articles", "spaCy a sentence at a time, gensim"
     yield {"Job": job, **versus(ours, theirs, peer)}
     for name, (corpus, tokens) in [
         ("Slate", (slate, slate_tokens)),

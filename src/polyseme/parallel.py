@@ -83,7 +83,8 @@ def _pool(workers: int, processes: bool) -> Any:
     # Unlike multiprocessing, loky needs no `__main__` guard in the user's script.
     from joblib.externals.loky import ProcessPoolExecutor
 
-    return ProcessPoolExecutor(workers, initializer=signal, initargs=(SIGINT, SIG_IGN))
+    # Idle workers end by themselves, so that a killed run leaves none behind.
+    return ProcessPoolExecutor(workers, timeout=60, initializer=signal, initargs=(SIGINT, SIG_IGN))
 
 
 class _Opaque:

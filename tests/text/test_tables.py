@@ -128,3 +128,12 @@ def test_decoding_errors_name_their_line_far_into_a_file(tmp_path):
     assert list(read_lines(tmp_path / "t.txt", "cp1252"))[-2:] == ["a long enough line", "café"]
     with pytest.raises(SettingError, match="not a known text encoding"):
         read_text(tmp_path / "t.txt", "base64")
+
+
+def test_a_workbook_with_a_stray_far_cell_is_refused_at_once(tmp_path):
+    with pytest.importorskip("xlsxwriter").Workbook(tmp_path / "t.xlsx") as book:
+        sheet = book.add_worksheet()
+        sheet.write("A1", "text")
+        sheet.write("XFD10000", "stray")
+    with pytest.raises(InputError, match="reaches cell XFD10000"):
+        read_table(tmp_path / "t.xlsx")

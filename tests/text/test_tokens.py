@@ -94,9 +94,9 @@ def test_the_compiled_scanner_agrees_with_the_interpreted_one(text, on_spaces):
     assert found[0] == found[1]
 
 
-@given(texts, st.booleans(), st.sampled_from(["stray", "markdown"]))
-def test_the_readable_copy_keeps_every_offset(text, wrapped, markup):
-    assert len(layout.readable(text, wrapped, markup)) == len(text)
+@given(texts, st.booleans(), st.booleans())
+def test_the_readable_copy_keeps_every_offset(text, wrapped, markdown):
+    assert len(layout.readable(text, wrapped, markdown)) == len(text)
 
 
 def test_limits_and_nonsense_are_refused():

@@ -30,7 +30,12 @@ class Batch:
 def encode(pieces: Sequence[Piece], tokenizer: Tokenizer, tagger: Tagger | None = None) -> Batch:
     # A line break after each piece keeps words and sentences apart; it is not stored.
     origins = np.cumsum([0, *(len(piece.text) + 1 for piece in pieces)])
-    texts = [_readable(piece, tokenizer) for piece in pieces]
+    texts = [
+        piece.text
+        if tokenizer.tokenized or piece.tagged
+        else layout.readable(piece.text, piece.wrapped, piece.markdown)
+        for piece in pieces
+    ]
     if tokenizer.tagger:
         tagged = tagger(texts) if tagger else [piece.tagged or [] for piece in pieces]
         tokens, spans = _tagged_tokens(texts, tagged, origins, tokenizer)
@@ -51,12 +56,6 @@ def encode(pieces: Sequence[Piece], tokenizer: Tokenizer, tagger: Tagger | None 
         in_bytes(sentences - breaks_before[:, None]),
         in_bytes(origins[:-1] - np.arange(len(pieces))),
     )
-
-
-def _readable(piece: Piece, tokenizer: Tokenizer) -> str:
-    if tokenizer.tokenized or piece.tagged:
-        return layout.readable(piece.text, wrapped=False, markup=None)
-    return layout.readable(piece.text, piece.wrapped, "markdown" if piece.markdown else "stray")
 
 
 def _filled_sentences(

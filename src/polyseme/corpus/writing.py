@@ -13,7 +13,6 @@ from numpy.typing import DTypeLike, NDArray
 from polyseme.corpus.encoding import Batch
 from polyseme.storage.arrays import GrowingArray
 from polyseme.storage.stores import Draft
-from polyseme.text.files import scrubbed
 from polyseme.text.pieces import Piece
 from polyseme.text.scanner import is_worth_compiling
 from polyseme.vocabulary import Vocabulary
@@ -101,7 +100,9 @@ class CorpusWriter(_Writer):
         self._sentence_spans = self._array("sentence_spans", np.int64, 2)
         self._document_offsets = self._array("document_offsets", np.int64)
         self._document_starts = self._array("document_starts", np.int64)
-        self._names = self.enter_context(draft.file("names.jsonl").open("w", encoding="ascii"))
+        self._names = self.enter_context(
+            draft.file("names.jsonl").open("w", encoding="utf-8", errors="replace")
+        )
         self._metadata = self.enter_context(
             draft.file("metadata.jsonl").open("w", encoding="ascii")
         )
@@ -156,7 +157,7 @@ class CorpusWriter(_Writer):
 
     def _describe(self, documents: list[Piece]) -> None:
         """A line of JSON a batch: its documents' names in one file, their metadata in another."""
-        print(json.dumps([scrubbed(piece.name or "") for piece in documents]), file=self._names)
+        print(json.dumps([piece.name for piece in documents], ensure_ascii=False), file=self._names)
         print(json.dumps([piece.metadata for piece in documents]), file=self._metadata)
         for piece in documents:
             if piece.metadata:

@@ -4,15 +4,13 @@ import re
 from collections.abc import Iterable, Sized
 from functools import partial
 from itertools import chain, groupby, pairwise
-from typing import Literal, TypeAlias
+from typing import Literal
 
 import numpy as np
 import sentencex
 from numpy.typing import NDArray
 
 from polyseme.text.files import scrubbed
-
-Markup: TypeAlias = Literal["stray", "markdown"] | None
 
 _WIDEST_WRAP = 160
 _NARROWEST_UNBROKEN_WRAP = 30
@@ -30,7 +28,6 @@ _MARKDOWN = re.compile(
     re.MULTILINE,
 )
 # What scraped or logged text keeps of its source: common HTML tags and entities, colour codes.
-_STRAY_MARKS = "<&\x1b"
 _STRAY = re.compile(
     r"</?(?:a|b|i|u|p|br|hr|em|strong|span|div|ul|ol|li|h[1-6]|img|su[bp]|t[dhr]|table|font)"
     r"(?: [^<>=\n]*=[^<>\n]*)? ?/?>|&(?:nbsp|amp|quot|lt|gt|[mn]dash);|\x1b\[[0-9;]*m"
@@ -91,15 +88,14 @@ def document_unit(text: str) -> Literal["file", "block", "line"]:
     return "block" if regular or max(titled, single) > 0.7 * len(blocks) else "line"
 
 
-def readable(text: str, wrapped: bool | None = None, markup: Markup = "stray") -> str:
+def readable(text: str, wrapped: bool | None = None, markdown: bool = False) -> str:
     """A copy of the same length, without markup, in which every line break ends a sentence."""
     text = scrubbed(text)
-    markdown = markup == "markdown"
     if wrapped is None:
         wrapped = markdown or ("\n" in text and is_wrapped(text))
     if markdown:
         text = _MARKDOWN.sub(_blanked, text)
-    if markup and any(mark in text for mark in _STRAY_MARKS):
+    if "<" in text or "&" in text or "\x1b" in text:
         text = _STRAY.sub(_blanked, text)
     if not wrapped:
         return text

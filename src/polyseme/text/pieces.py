@@ -1,5 +1,6 @@
 """Documents as a stream of bounded pieces, so that no file has to fit in memory."""
 
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from itertools import chain
@@ -12,8 +13,10 @@ from polyseme.text.scanner import LONGEST_WORD
 
 Unit: TypeAlias = Literal["auto", "file", "block", "line"]
 TaggedSentences: TypeAlias = list[list[tuple[int, int, str]]]  # A start, an end and a tag a word.
+Parts: TypeAlias = Iterator[tuple[str, bool]]  # Text, and whether it begins inside a sentence.
 
 PIECE_CHARACTERS = 1 << 19
+_BLOCK = re.compile(r"^[^\S\n]*+\S.*(?:\n[^\S\n]*+\S.*)*+", re.MULTILINE)
 _UNIT_NAMES = {"line": "line", "block": "block of lines between blank lines"}
 
 
@@ -56,7 +59,8 @@ def text_pieces(
         for number, (text, mid_sentence) in enumerate(parts):
             yield Piece(text, None if number else name, None, wrapped, markdown, mid_sentence)
     else:
-        yield from _line_documents(parts, name, unit == "block", wrapped, markdown)
+        split = _block_documents if unit == "block" else _line_documents
+        yield from split(parts, name, wrapped, markdown)
 
 
 def string_pieces(
@@ -75,7 +79,7 @@ def string_pieces(
         yield piece
 
 
-def _parts(blocks: Iterable[str], wrapped: bool) -> Iterator[tuple[str, bool]]:
+def _parts(blocks: Iterable[str], wrapped: bool) -> Parts:
     """Cut at paragraphs or lines. Within a longer one, say that the cut is inside a sentence."""
     rest, mid_sentence = "", False
     for block in blocks:
@@ -93,35 +97,31 @@ def _parts(blocks: Iterable[str], wrapped: bool) -> Iterator[tuple[str, bool]]:
     yield rest, mid_sentence
 
 
-def _line_documents(
-    parts: Iterable[tuple[str, bool]], name: str, by_block: bool, wrapped: bool, markdown: bool
-) -> Iterator[Piece]:
-    """Blank lines part blocks. Between lines they are empty documents, so rows stay in step."""
-    number, last_filled = 1, 0  # The current line, and the last one that held text.
-    for text, mid_sentence in parts:
-        lines = text.split("\n")
-        piece: Piece | None = None
-        held: list[str] = []
-        for place, line in enumerate(lines):
-            number += place > 0
-            if not line.strip():
+def _line_documents(parts: Parts, name: str, wrapped: bool, markdown: bool) -> Iterator[Piece]:
+    """Blank lines are empty documents, so that rows stay in step, unless they end the file."""
+    first, last_filled = 1, 0  # The line on which a part begins, and the last that held text.
+    for text, _ in parts:
+        for number, line in enumerate(text.split("\n"), first):
+            if not line or line.isspace():
                 continue
-            begins = not last_filled or number - last_filled > by_block
-            if piece and begins:
-                yield _filled(piece, held)
-            if not by_block:
+            if number > last_filled + 1:
                 yield from (Piece("", f"{name}:{n}") for n in range(last_filled + 1, number))
-            if begins or not piece:
-                title = f"{name}:{number}" if begins else None
-                same_line = number == last_filled
-                piece = Piece("", title, None, wrapped, markdown, mid_sentence and not begins)
-                held = [] if begins or same_line else [""]
-            held.append(line)
+            title = None if number == last_filled else f"{name}:{number}"
+            yield Piece(line, title, None, wrapped, markdown, title is None)
             last_filled = number
-        if piece:
-            yield _filled(piece, held)
+        first = number
 
 
-def _filled(piece: Piece, lines: list[str]) -> Piece:
-    piece.text = "\n".join(lines)
-    return piece
+def _block_documents(parts: Parts, name: str, wrapped: bool, markdown: bool) -> Iterator[Piece]:
+    number, last_filled = 1, -1
+    for text, mid_sentence in parts:
+        at = 0
+        for block in _BLOCK.finditer(text):
+            number += text.count("\n", at, block.start())
+            if number > last_filled + 1:
+                yield Piece(block[0], f"{name}:{number}", None, wrapped, markdown)
+            else:  # The block began in the part before.
+                rest = "\n" * (number - last_filled) + block[0]
+                yield Piece(rest, None, None, wrapped, markdown, mid_sentence)
+            at, last_filled = block.start(), number + block[0].count("\n")
+        number += text.count("\n", at)

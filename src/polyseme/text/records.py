@@ -7,10 +7,11 @@ from collections.abc import Callable, Collection, Iterator
 from itertools import chain, islice
 from typing import IO, Any, TypeAlias
 
-from polyseme.errors import InputError, require, warn
+from polyseme.errors import InputError
 from polyseme.progress import note
 from polyseme.text.delimited import Grid, split_cells
 from polyseme.text.files import decoded_lines, format_suffix, scrubbed, seekable
+from polyseme.text.workbooks import workbook_grid
 
 Record: TypeAlias = dict[str, str | None]
 Records: TypeAlias = Iterator[tuple[int, Record]]  # Each with its line, or row, in the source.
@@ -37,7 +38,7 @@ def read_records(
     if suffix == ".parquet":
         return _parquet_records(stream, name, columns)
     if suffix in WORKBOOK_SUFFIXES:
-        return _under_header(_workbook_grid(stream, name), name, columns, header)
+        return _under_header(workbook_grid(stream, name), name, columns, header)
     lines = decoded_lines(stream, name, encoding)
     first = list(islice(lines, 1))
     lines = chain(first, lines)
@@ -116,27 +117,6 @@ def _parquet_records(stream: IO[bytes], name: str, columns: Collection[str]) -> 
             first += frame.height
     except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
         raise InputError(f"Cannot read {name} as Parquet: {error}") from error
-
-
-def _workbook_grid(stream: IO[bytes], name: str) -> Grid:
-    fastexcel = require("fastexcel", "excel")
-    try:
-        book = fastexcel.read_excel(stream.read())
-        sheets = [
-            book.load_sheet(title, header_row=None, skip_rows=0, dtypes="string")
-            for title in book.sheet_names
-        ]
-        filled = [sheet for sheet in sheets if sheet.height and sheet.visible == "visible"]
-    except fastexcel.FastExcelError as error:
-        raise InputError(
-            f"Cannot read {name} as a workbook: {str(error).splitlines()[0]}"
-        ) from error
-    if filled:
-        sheet = max(filled, key=lambda sheet: sheet.height * sheet.width)
-        if len(filled) > 1:
-            warn(f"{name} has {len(filled)} sheets. Only the largest, '{sheet.name}', is read.")
-        for number, row in enumerate(sheet.to_polars().iter_rows(), 1):
-            yield number, [cell or "" for cell in row]
 
 
 def _under_header(grid: Grid, name: str, columns: Collection[str], header: bool | None) -> Records:

@@ -137,12 +137,13 @@ class Reader:
         shown = files.display_name(path)
         with files.reading(shown), files.open_raw(path) as raw:
             size = os.fstat(raw.fileno()).st_size if path != files.STANDARD_INPUT else 0
-            done = 0
+            done = unreported = 0
             for piece in self._stream(raw, name, shown, role, depth=0):
                 yield piece
-                if size > files.BLOCK_BYTES and not raw.closed:
+                unreported += len(piece.text)
+                if unreported > files.BLOCK_BYTES and size and not raw.closed:
                     self.progress.advance(raw.tell() - done)
-                    done = raw.tell()
+                    done, unreported = raw.tell(), 0
             self.progress.advance(size - done)
 
     def _stream(

@@ -102,6 +102,8 @@ class Tokenizer:
 
     def query_words(self, query: str) -> list[str]:
         """The single words of a query, with its stop words, and with no phrases joined."""
+        if query.isalnum() and query.isascii() and not (self.stem or self.contractions):
+            return self.fold([query])
         if re.search(r"^[<#@]|[+#>]$", query):  # "C++" must not be answered as if it were "c".
             return self.fold(query.split())
         return replace(self, stop_words=(), phrases=()).words(query).tolist()
@@ -180,8 +182,7 @@ class Tokenizer:
         return PhraseBook(list(untagged) if self.tagger else self.phrases)
 
     def _with_phrases(self, tokens: Tokens, texts: Sequence[str]) -> Tokens:
-        wrapped = False if self.tokenized else None
-        text = "\n".join(layout.readable(text, wrapped) for text in texts)
+        text = "\n".join(texts if self.tokenized else map(layout.readable, texts))
         offsets = np.searchsorted(tokens.ends, self.sentence_spans(text)[:, 0], "right")
         characters = np.frombuffer(text.encode("ascii", "replace"), np.uint8)
         return self._phrase_book.joined(
