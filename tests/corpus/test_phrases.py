@@ -9,7 +9,14 @@ from polyseme import concordance, load, prepare
 from polyseme.corpus import phrases, rewriting
 from polyseme.text.phrase_book import PhraseBook
 
-FIXED = ["New York", "Bank of England", "New York Stock Exchange", "salt, pepper", "of the"]
+FIXED = [
+    "New York",
+    "Bank of England",
+    "New York Stock Exchange",
+    "salt, pepper",
+    "of the",
+    "has been",
+]
 
 
 @pytest.fixture(scope="module")

@@ -137,3 +137,11 @@ def test_a_workbook_with_a_stray_far_cell_is_refused_at_once(tmp_path):
         sheet.write("XFD10000", "stray")
     with pytest.raises(InputError, match="reaches cell XFD10000"):
         read_table(tmp_path / "t.xlsx")
+
+
+def test_a_workbook_with_an_odd_zip_version_is_still_read(tmp_path):
+    pl.DataFrame({"text": ["otters"]}).write_excel(tmp_path / "t.xlsx")
+    content = (tmp_path / "t.xlsx").read_bytes()
+    at = content.index(b"PK\x01\x02") + 6  # The zip version that the first part needs.
+    (tmp_path / "t.xlsx").write_bytes(content[:at] + b"\xe4" + content[at + 1 :])
+    assert read_table(tmp_path / "t.xlsx", columns=["text"])["text"].to_list() == ["otters"]

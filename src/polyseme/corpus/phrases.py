@@ -28,6 +28,12 @@ CONNECTORS = {
     "pt": "o a os as um uma de do da dos das em no na e ou por para",
     "nl": "de het een van der den voor in op te en of",
 }
+# These collocate strongly ("has been", "it is"), but what they make does not name anything.
+NEVER_PARTS = {
+    "en": "am is are was were be been being has have had do does did will would shall should can "
+    "could must not it he she we you they this that these those there who which than as such his "
+    "her its our your their my don't didn't doesn't it's",
+}
 _TOKENS_A_PASS = 1 << 25  # A longer corpus is counted in several passes, to bound memory.
 _GAP_CODES = 64  # More than any language has connectors, in any letter case or with any tag.
 
@@ -82,14 +88,16 @@ class _Round:
         self.units = [*vocabulary.words, "", *self.known]
         self.counts = np.array([*vocabulary.counts, 0, *self.known.values()], np.float64)
         self.sizes = np.array([unit.count(" ") + 1 for unit in self.units])
-        listed = set(CONNECTORS.get(self.corpus.tokenizer.language, "").split())
+        language = self.corpus.tokenizer.language
+        listed = set(CONNECTORS.get(language, "").split())
+        barred = listed.union(NEVER_PARTS.get(language, "").split())
         plain = [labels.bare(word).lower() for word in vocabulary.words]
         connectors = [unit for unit, word in enumerate(plain) if word in listed]
         self.connectors = [self.rare, *connectors[: _GAP_CODES - 1]]
         self.gap_code = np.zeros(len(self.units), np.int64)
         self.gap_code[self.connectors] = np.arange(len(self.connectors))
-        self.is_content = np.array([any(map(str.isalpha, labels.bare(u))) for u in self.units])
-        self.is_content[connectors] = False
+        may_be_part = [word not in barred and any(map(str.isalpha, word)) for word in plain]
+        self.is_content = np.array([*may_be_part, False, *[True] * len(self.known)])
 
     def best(self, threshold: float) -> dict[str, int]:
         """The new phrases that reach the threshold, with their counts."""

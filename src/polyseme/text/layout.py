@@ -71,10 +71,8 @@ def is_wrapped(text: str) -> bool:
     return bool(last_lines) and bool(np.mean(last_lines) < 0.85 * np.mean(_lengths(upper)))
 
 
-def document_unit(text: str) -> Literal["file", "block", "line"]:
-    """What a document is, in a corpus that is one text file and begins with `text`."""
-    if is_wrapped(text):
-        return "file"
+def document_unit(text: str) -> Literal["block", "line"]:
+    """What a document is, in a corpus that is one unwrapped file and begins with `text`."""
     lines = text.strip().split("\n")
     blocks = [
         list(run) for filled, run in groupby(lines, lambda line: bool(line.strip())) if filled

@@ -51,7 +51,7 @@ def text_pieces(
     if wrapped is None:
         wrapped = markdown or layout.is_wrapped(head)
     if unit == "auto":
-        unit = "file" if wrapped or markdown else layout.document_unit(head)
+        unit = "file" if wrapped else layout.document_unit(head)
         if unit != "file" and "\n" in head.strip():
             note(f"{name}: each {_UNIT_NAMES[unit]} is a document; --documents changes that.")
     parts = _parts(chain([head, following], blocks), wrapped)

@@ -85,7 +85,10 @@ def _slash_sentences(lines: Iterable[str], name: str) -> Iterator[Sentence | str
         for token in line.split():
             cut = max(token.rfind("/"), token.rfind("|"))
             if not 0 < cut < len(token) - 1:
-                raise InputError(f"{name}, line {number}: '{token[:40]}' is not written word/tag.")
+                raise InputError(
+                    f"{name}, line {number}: '{token[:40]}' is not written word/tag. If the file "
+                    "is plain text, pass --format txt."
+                )
             sentence.append((token[:cut], token[cut + 1 :], " "))
         yield sentence
 

@@ -39,20 +39,19 @@ def workbook_grid(stream: IO[bytes], name: str) -> Grid:
 
 def _check_size(content: bytes, name: str) -> None:
     """The reader makes room for every cell up to the last, and aborts the process if it cannot."""
-    with suppress(zipfile.BadZipFile), zipfile.ZipFile(io.BytesIO(content)) as parts:
-        for part in parts.namelist():
-            if part.startswith("xl/worksheets/sheet") and (
-                last := _LAST_CELL.search(_head(parts, part))
-            ):
-                width = reduce(lambda number, letter: 26 * number + letter - ord("@"), last[1], 0)
-                if width * int(last[2]) > MOST_CELLS:
-                    raise InputError(
-                        f"{name} has a sheet that reaches cell {(last[1] + last[2]).decode()}, and "
-                        f"the limit is {MOST_CELLS:,} cells. Delete the stray rows and columns."
-                    )
+    for column, row in _LAST_CELL.findall(_sheet_heads(content)):
+        width = reduce(lambda number, letter: 26 * number + letter - ord("@"), column, 0)
+        if width * int(row) > MOST_CELLS:
+            raise InputError(
+                f"{name} has a sheet that reaches cell {(column + row).decode()}, and the limit "
+                f"is {MOST_CELLS:,} cells. Delete the stray rows and columns."
+            )
 
 
-def _head(parts: zipfile.ZipFile, part: str) -> bytes:
-    with suppress(RuntimeError, ValueError), parts.open(part) as stream:  # The reader will say why.
-        return stream.read(4096)
+def _sheet_heads(content: bytes) -> bytes:
+    """Nothing, if this is another format or is damaged: the reader will say which."""
+    unreadable = suppress(zipfile.BadZipFile, RuntimeError, ValueError)
+    with unreadable, zipfile.ZipFile(io.BytesIO(content)) as parts:
+        sheets = [part for part in parts.namelist() if part.startswith("xl/worksheets/sheet")]
+        return b"".join(parts.open(sheet).read(4096) for sheet in sheets)
     return b""
