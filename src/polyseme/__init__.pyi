@@ -34,3 +34,4 @@ from .vectors.vectors import Vectors as Vectors
 from .vocabulary import Vocabulary as Vocabulary
 from .evaluation.senses import cross_validate as cross_validate
 from .evaluation.senses import evaluate_senses as evaluate_senses
+from .speeches import demo_speeches as demo_speeches

@@ -25,9 +25,9 @@ def glove_start(job: Job) -> list[Floats]:
     """Biases start where they alone would predict the counts of independent words."""
     words, dim, totals = len(job.vocabulary), job.settings.dim, job.counts.totals + 1
     noise = [_random_table(words, dim, job.seed + side)[:, :dim] for side in (0, 1)]
-    if not job.settings.svd_start:
-        return [new_table(vectors, 0) for vectors in noise]
     biases = np.log(totals / np.sqrt(totals.sum()))
+    if not job.settings.svd_start:
+        return [new_table(vectors, biases) for vectors in noise]
     return [new_table(a + b, biases) for a, b in zip(noise, _svd_guesses(job), strict=True)]
 
 

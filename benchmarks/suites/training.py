@@ -1,0 +1,94 @@
+"""The trainers beside gensim, fastText and glove-python."""
+
+from statistics import mean
+
+import polyseme as ps
+from benchmarks import peers
+from benchmarks.corpora import CORPORA, TESTS, prepared, shown
+from benchmarks.harness import measure, suite, versus
+
+SEEDS = 1, 2, 3
+
+
+def memory(ours, theirs):
+    return {"Polyseme, MB": ours.peak_mb, "Peer, MB": theirs.peak_mb}
+
+
+def beside(ours, theirs):
+    return {name: f"{ours[name]:.3f} / {theirs[name]:.3f}" for name in ours}
+
+
+def over_seeds(runs):
+    means = {name: mean(run[name] for run in runs) for name in TESTS}
+    return {"Word pairs": mean(list(means.values())[:3]), "Analogy": means["Analogy"]}
+
+
+@suite("word2vec", "Skip-gram and CBOW")
+def word2vec(data):
+    """The same tokens and settings on both sides: 2 threads, 5 epochs, minimum count 5, sample
+    1e-3, rate 0.025, a random start, word vectors alone. gensim runs in its fastest mode,
+    `corpus_file`. Times are of training alone, with seed 1 and a warm compile cache. Scores read
+    Polyseme / gensim and are means over three seeds (one at 300 dimensions). "Word pairs" is the
+    mean Spearman correlation on WordSim-353, SimLex-999 and MEN.
+    """
+    shapes = [(ps.SkipGram, 10, 100), (ps.SkipGram, 5, 100), (ps.CBOW, 5, 100)]
+    cases = [(name, *shape) for name in CORPORA for shape in shapes]
+    for name, kind, window, dim in [*cases, ("Slate", ps.SkipGram, 5, 300)]:
+        corpus, tokens = prepared(data, name)
+        settings, options = peers.matched(kind, window, dim)
+        ours = measure(peers.polyseme_run, data, corpus, settings)
+        theirs = measure(peers.gensim_run, data, tokens, **options)
+        our_scores, their_scores = [ours.result], [theirs.result]
+        for seed in SEEDS[1:] if dim == 100 else ():
+            our_scores.append(measure(peers.polyseme_run, data, corpus, settings, seed).result)
+            their_scores.append(peers.remembered_gensim_scores(data, tokens, seed, **options))
+        case = {"Corpus": name, "Method": kind.method, "Window, negatives": window, "Dim": dim}
+        quality = beside(over_seeds(our_scores), over_seeds(their_scores))
+        yield case | versus(ours, theirs, "gensim") | memory(ours, theirs) | quality
+
+
+@suite("defaults", "Training with no options")
+def defaults(data):
+    """Each tool as it comes, on 2 threads. Polyseme starts from the raw archive. gensim (CBOW, 5
+    epochs) is given the same tokens as a list of lists, which is not timed; its vocabulary scan
+    is. Memory is the peak of the whole process. Scores read Polyseme / gensim. The last table has
+    the other methods with their own defaults, from the prepared corpus.
+    """
+    for name, file in CORPORA.items():
+        _, tokens = prepared(data, name)
+        ours = measure(peers.polyseme_run, data, data / "corpora" / file, ps.SkipGram())
+        theirs = measure(peers.gensim_list_run, data, tokens)
+        timing = versus(ours, theirs, "gensim") | memory(ours, theirs)
+        yield {"Corpus": name} | timing | beside(ours.result, theirs.result)
+    others = {"cbow": ps.CBOW(), "glove": ps.GloVe(), "svd": ps.SVD()}
+    for label, settings in (others | {"skipgram, subwords": ps.SkipGram(subwords=True)}).items():
+        run = measure(peers.polyseme_run, data, prepared(data, "Slate")[0], settings)
+        yield {"Corpus": "Slate", "Method": label, "Seconds": run.seconds} | shown(run.result)
+
+
+@suite("methods", "GloVe, SVD, subwords and repeatable threads")
+def methods(data):
+    """On Slate, with 2 threads and 100 dimensions. Scores read Polyseme / peer.
+
+    - GloVe: counting and training; window 5, 30 epochs, x_max 100, no subsampling, a random start.
+    - SVD: counting and factorising at window 10. The peer gets its counts from glove-python and
+      uses SciPy for PPMI and scikit-learn's randomised SVD.
+    - Subwords: fastText's skip-gram defaults (window 5, 5 epochs, sample 1e-4, rate 0.05). Both
+      start from the file of tokens.
+    - Repeatable: `--repeatable` beside Polyseme's usual lock-free threads, at window 5.
+    """
+    corpus, tokens = prepared(data, "Slate")
+    glove = ps.GloVe(window=5, epochs=30, x_max=100, sample=0, rate=0.05, svd_start=False)
+    subwords = ps.SkipGram(subwords=True, window=5, epochs=5, sample=1e-4, rate=0.05, **peers.PLAIN)
+    usual, _ = peers.matched(ps.SkipGram, 5, 100)
+    repeatable, _ = peers.matched(ps.SkipGram, 5, 100, repeatable=True)
+    for label, source, settings, peer, *call in [
+        ("GloVe", corpus, glove, "glove-python", peers.glove_python_run, corpus, 5, 100, 30),
+        ("SVD", corpus, ps.SVD(), "scikit-learn", peers.sklearn_svd_run, corpus, 10, 100),
+        ("Subwords", tokens, subwords, "fastText", peers.fasttext_run, tokens),
+        ("Repeatable", corpus, repeatable, "lock-free", peers.polyseme_run, corpus, usual),
+    ]:
+        ours = measure(peers.polyseme_run, data, source, settings)
+        theirs = measure(call[0], data, *call[1:])
+        timing = versus(ours, theirs, peer) | memory(ours, theirs)
+        yield {"Method": label} | timing | beside(ours.result, theirs.result)
