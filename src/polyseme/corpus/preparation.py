@@ -26,7 +26,7 @@ from polyseme.text.tables import read_words
 from polyseme.text.tagged import only_tagged
 from polyseme.text.tokens import GIVEN_TAGS, Tokenizer
 
-BATCH_CHARACTERS = 1 << 19
+BATCH_CHARACTERS = 1 << 20
 TAGGED_BATCH_CHARACTERS = 1 << 16
 _BATCHES_WORTH_PROCESSES = 6
 _USEFUL_THREADS = 2  # Half of the work holds the GIL, so more would only take memory.
