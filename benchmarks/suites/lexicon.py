@@ -62,7 +62,7 @@ def all_words_quality(data):
 @suite("wordnet", "WordNet look-ups")
 def wordnet_speed(data):
     """Both sides start from a newly opened WordNet 3.0 (Princeton University), read by the same
-    NLTK class, in which most of a first-sense run is spent. The targets are the ALL set of
+    NLTK class. Both give keys, not glosses. The targets are the ALL set of
     Raganato et al. (2017), and the ranked words are those of Slate (Open American National Corpus).
     """
     vocabulary = ps.load(prepared(data, "Slate")[0]).vocabulary

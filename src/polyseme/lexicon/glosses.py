@@ -9,13 +9,12 @@ from typing import Any
 import numpy as np
 
 from polyseme.errors import InputError
-from polyseme.lexicon.annotated import Target
 from polyseme.lexicon.content_words import FUNCTION_WORDS
 from polyseme.lexicon.labelling import WordNetLabeller
-from polyseme.lexicon.sense_embeddings import spread
+from polyseme.lexicon.sense_embeddings import SenseEmbeddings, spread
 from polyseme.lexicon.wordnet import WordNet, WordNetSense
-from polyseme.text.labels import bare
 from polyseme.text.tokens import Tokenizer
+from polyseme.vectors.nearest import unit_rows
 
 MOST_USES = 200
 
@@ -37,8 +36,8 @@ def closest_glosses(
 ) -> list[GlossMatch]:
     """Match each sense of each word, given the `Context` of each use and its predicted sense.
 
-    With an encoder, the uses are labelled and vote. Without one, their words are compared with
-    those of each gloss, its examples and its related synsets.
+    The uses are compared with each gloss, its examples and its related synsets: by embeddings if
+    the labeller has an encoder, and otherwise by the words that they share.
     """
     if len(contexts) != len(senses):
         raise InputError(f"There are {len(contexts):,} contexts and {len(senses):,} senses.")
@@ -54,18 +53,21 @@ def closest_glosses(
         elif labeller.embeddings is None:
             best, evidence = _by_shared_words(labeller.wordnet, candidates, sample)
         else:
-            best, evidence = _by_votes(labeller, bare(word), sample)
+            best, evidence = _by_embeddings(labeller.embeddings, candidates, sample)
         key, gloss = (best.key, best.gloss) if best else (None, None)
         matches.append(GlossMatch(word, sense, len(uses), key, gloss, evidence))
     return matches
 
 
-def _by_votes(
-    labeller: WordNetLabeller, word: str, uses: list[Any]
+def _by_embeddings(
+    embeddings: SenseEmbeddings, candidates: list[WordNetSense], uses: list[Any]
 ) -> tuple[WordNetSense | None, str]:
-    targets = [Target("", "", u.text, u.start or 0, u.end or len(u.text), word) for u in uses]
-    best, votes = Counter(found.sense for found in labeller.label(targets)).most_common(1)[0]
-    return best, f"chosen for {votes} of {len(uses)} uses"
+    """Only the surrounding text counts: the word's own vector leans to its best-known sense."""
+    texts = embeddings.uses([use.text for use in uses], [use.span for use in uses])[:, 1]
+    cosines = embeddings.senses(candidates)[:, 1] @ unit_rows(texts.mean(axis=0))
+    best, *others = np.argsort(-cosines, kind="stable")
+    rival = f"; next best {candidates[others[0]].key}, {cosines[others[0]]:.2f}" if others else ""
+    return candidates[best], f"cosine {cosines[best]:.2f}{rival}"
 
 
 def _by_shared_words(
@@ -94,7 +96,7 @@ def _by_shared_words(
 
 
 def _descriptions(wordnet: WordNet, sense: WordNetSense) -> list[str]:
-    related = spread(wordnet.related(wordnet.synset(sense)), 40)
+    related = spread(wordnet.related(sense.synset), 40)
     around = [" ".join([*other.lemma_names(), other.definition()]) for other in related]
     return [sense.gloss, sense.gloss, *sense.synonyms, *sense.examples, *around]
 

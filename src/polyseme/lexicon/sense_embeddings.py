@@ -71,7 +71,7 @@ class SenseEmbeddings:
         return unit_rows(np.stack(self.encoder.encode_targets(texts, spans), axis=1) - self._centre)
 
     def senses(self, senses: Sequence[WordNetSense]) -> Floats:
-        synsets = [self.wordnet.synset(sense) for sense in senses]
+        synsets = [sense.synset for sense in senses]
         related = {s: spread(self.wordnet.related(s), MOST_RELATED) for s in set(synsets)}
         self._fetch({*synsets, *(other for others in related.values() for other in others)})
         embedded = np.zeros((len(senses), 3, self.encoder.dim), np.float32)
@@ -83,7 +83,7 @@ class SenseEmbeddings:
             around[GLOSS] += around[EXAMPLES] / 2
             own[GLOSS] = unit_rows(own[GLOSS] + own[EXAMPLES] / 2)
             wide = unit_rows(own[:FIRST_LEMMA] + unit_rows(around))
-            lemma = [entry.key() for entry in synset.lemmas()].index(sense.key)
+            lemma = [name.lower() for name in synset.lemma_names()].index(sense.lemma)
             vectors[:] = own[FIRST_LEMMA + lemma] + wide[USES] / 2, wide[GLOSS], wide[TOPIC]
         return unit_rows(embedded)
 

@@ -1,7 +1,8 @@
 """WordNet's senses, read with NLTK from a folder or from NLTK's own data."""
 
+from bisect import bisect_left
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -15,6 +16,7 @@ from polyseme.vocabulary import Vocabulary
 LETTERS = "nvar"
 _TAGS = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
 _TAG_PREFIXES = {"NN": "n", "NP": "n", "VB": "v", "JJ": "a", "RB": "r"}  # Penn's and Brown's.
+_KEY_TYPES = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
 _SUBFOLDERS = ("", "wordnet", "dict", "corpora/wordnet")
 
 
@@ -27,9 +29,25 @@ class WordNetSense:
     pos: str
     number: int
     count: int
-    gloss: str
-    synonyms: tuple[str, ...]
-    examples: tuple[str, ...]
+    offset: int = field(repr=False)
+    reader: Any = field(repr=False, compare=False)
+
+    @property
+    def synset(self) -> Any:
+        """NLTK's synset, which leads to hypernyms and the rest. It is parsed when first needed."""
+        return self.reader.synset_from_pos_and_offset(self.pos, self.offset)
+
+    @property
+    def gloss(self) -> str:
+        return str(self.synset.definition())
+
+    @property
+    def examples(self) -> tuple[str, ...]:
+        return tuple(self.synset.examples())
+
+    @property
+    def synonyms(self) -> tuple[str, ...]:
+        return tuple(name for name in self.synset.lemma_names() if name.lower() != self.lemma)
 
 
 @dataclass(frozen=True)
@@ -99,12 +117,6 @@ class WordNet:
             self._senses[lemma, pos] = list(self._read_senses(lemma, pos))
         return self._senses[lemma, pos]
 
-    def synset(self, sense: WordNetSense) -> Any:
-        """NLTK's synset for a sense, which leads to hypernyms and the other relations."""
-        return self.reader.synset_from_pos_and_offset(
-            sense.pos, self.offsets(sense.lemma, sense.pos)[sense.number - 1]
-        )
-
     def related(self, synset: Any) -> list[Any]:
         """The synsets one link away, by any relation but antonymy."""
         links = {link for targets in synset._pointers.values() for link in targets}
@@ -120,13 +132,18 @@ class WordNet:
         return [self.reader.synset_from_pos_and_offset(*link) for link in chosen]
 
     def _read_senses(self, lemma: str, pos: str) -> Iterator[WordNetSense]:
+        index = self._sense_index
+        lines = index[bisect_left(index, f"{lemma}%") : bisect_left(index, f"{lemma}&")]
+        entries = {
+            int(offset): (key, int(count))
+            for key, offset, _, count in map(str.split, reversed(lines))
+            if _KEY_TYPES[key[len(lemma) + 1]] == pos
+        }
         for number, offset in enumerate(self.offsets(lemma, pos), 1):
-            synset = self.reader.synset_from_pos_and_offset(pos, offset)
-            key = next(entry.key() for entry in synset.lemmas() if entry.name().lower() == lemma)
-            synonyms = tuple(name for name in synset.lemma_names() if name.lower() != lemma)
-            gloss, examples = synset.definition(), tuple(synset.examples())
-            count = self._tag_counts.get(key, 0)
-            yield WordNetSense(key, lemma, pos, number, count, gloss, synonyms, examples)
+            if offset not in entries:
+                raise InputError(f"WordNet is damaged: its index.sense lacks a sense of '{lemma}'.")
+            key, count = entries[offset]
+            yield WordNetSense(key, lemma, pos, number, count, offset, self.reader)
 
     def _base_forms(self, form: str, pos: str) -> list[str]:
         found: list[str] = self.reader._morphy(form, pos)
@@ -141,11 +158,10 @@ class WordNet:
         return [phrase for phrase in [*phrases, "-".join(words)] if self.offsets(phrase, pos)]
 
     @cached_property
-    def _tag_counts(self) -> dict[str, int]:
-        """From the sense index, as NLTK's `Lemma.count` misses some adjectives."""
+    def _sense_index(self) -> list[str]:
+        """Lines of key, offset, number and count. NLTK would parse a synset to give a key."""
         with self.reader.open("index.sense") as stream:
-            rows = (line.split() for line in stream.read().splitlines() if not line.endswith(" 0"))
-            return {key: int(count) for key, _, _, count in rows}
+            return sorted(stream.read().splitlines())
 
 
 def _open_reader(folder: PathLike | None, download: bool) -> Any:

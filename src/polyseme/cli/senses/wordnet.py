@@ -123,6 +123,8 @@ def _corpus(inputs: list[str], text: TextFlags) -> Corpus:
 
     if any(os.path.exists(name) or _FILE_NAME.fullmatch(name) for name in inputs):
         return read_corpus(inputs, text)
+    if len(" ".join(inputs).split()) == 1:
+        note(f"No file is named {inputs[0]}, so that word itself is labelled.")
     return prepare(iter([" ".join(inputs)]), **vars(text))
 
 
@@ -159,7 +161,7 @@ def _ranked(lexicon: WordNet, inputs: list[str], text: TextFlags) -> list[dict[s
     from polyseme.vectors.vectors import KIND, Vectors
 
     is_vectors = len(inputs) == 1 and kind_of(inputs[0]) == KIND
-    source = Vectors.load(inputs[0]) if is_vectors else _corpus(inputs, text)
+    source = Vectors.load(inputs[0]) if is_vectors else read_corpus(inputs, text)
     return [vars(entry) for entry in lexicon.rank(source.vocabulary)]
 
 
