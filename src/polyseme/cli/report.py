@@ -46,6 +46,15 @@ def report(
     from polyseme.explorer import report as reports
 
     paths = [name if name == "-" else Path(name) for name in inputs]
-    choices = {"words": words, "senses": senses, "k": k, "title": title, "seed": seed}
-    reports.report(paths, output, vectors, **choices, **vars(text))
+    reports.report(
+        paths,
+        output,
+        vectors,
+        words=words,
+        senses=senses,
+        k=k,
+        title=title,
+        seed=seed,
+        **vars(text),
+    )
     show_facts({"report": output}, as_json)

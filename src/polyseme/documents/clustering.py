@@ -100,7 +100,7 @@ def cluster(
     classes = find_classes(corpus, labels)
     distinct, places = distinct_documents(corpus)
     counts = document_counts(corpus)[distinct]
-    _check_enough(np.count_nonzero(np.diff(counts.indptr)), k)
+    _check_enough(int(np.count_nonzero(np.diff(counts.indptr))), k)
     if embedder is None and (trained := topic_model(corpus, seed)):
         embedder = Embedder(trained)
     # The matrices are thin, so threads inside BLAS gain nothing, and they would change its sums.
@@ -109,7 +109,7 @@ def cluster(
         weights = tf_idf(counts, inverse_frequencies(counts))
         points = document_points(weights, meanings, seed)
         usable = points.any(axis=1)
-        _check_enough(np.count_nonzero(usable), k)
+        _check_enough(int(usable.sum()), k)
         found, k_scores = find_topics(points[usable], weights[usable], k, seed)
     numbers = np.full(len(distinct), EMPTY)
     numbers[usable] = largest_first(found, np.bincount(places)[usable])
@@ -118,7 +118,7 @@ def cluster(
     clusters = _described(
         corpus, distinct[usable], numbers[usable], points[usable], weights[usable], sizes
     )
-    agreement = classes and classes.agreement(numbers[places])
+    agreement = classes.agreement(numbers[places]) if classes else None
     return Clustering(numbers[places], clusters, agreement, k_scores, points[places], corpus)
 
 

@@ -12,7 +12,7 @@ from polyseme.vectors.nearest import Floats, Rows, unit_rows
 RESTARTS = 12
 MOST_ROUNDS = 60
 SETTLED = 0.001  # A run stops when no more than this share of the points moves.
-TIE = 0.05
+TIE = 0.1
 CANDIDATES = (*range(2, 13), 14, 16, 18, 20, 23, 26, 30)
 
 

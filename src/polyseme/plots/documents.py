@@ -58,8 +58,7 @@ def captions(layout: Floats, groups: Rows, names: list[str]) -> list[Caption]:
         members = layout[groups == group]
         if name and len(members):
             x, y = np.median(members, axis=0)
-            above = np.percentile(members[:, 1], 90) + 0.035 * np.ptp(layout[:, 1])
-            found.append(
-                Caption(float(x), float(above if len(members) < SMALL else y), name, group)
-            )
+            if len(members) < SMALL:
+                y = np.percentile(members[:, 1], 90) + 0.035 * np.ptp(layout[:, 1])
+            found.append(Caption(float(x), float(y), name, group))
     return found

@@ -47,7 +47,8 @@ class Plot(Figure):
         legend_columns = 1 if len(scene.legend) < 4 else 2
         legend = LEGEND_ROW * math.ceil(len(scene.legend) / legend_columns)
         height = width * (0.62 if scene.axes else 0.8) + legend
-        super().__init__(figsize=(width, height), facecolor="white", layout="none")
+        super().__init__(figsize=(width, height), facecolor="white")
+        self.set_layout_engine("none")
         # The frame is fixed before the labels are placed, as they are measured against it.
         left, bottom = (0.85, 0.6 + legend) if scene.axes else (0.2, 0.2 + legend)
         frame = width - left - 0.2, height - bottom - (0.7 if scene.subtitle else 0.5)
@@ -162,7 +163,8 @@ def _draw_map(axes: Axes, scene: Scene, frame: tuple[float, float]) -> None:
     areas = np.full(count, np.clip(22_000 / count, 1.5, 14 if scene.labels else 28))
     areas[list(scene.strong)] = 40
     colours = [scene.colour(point) for point in range(count)]
-    axes.scatter(*points.T, s=areas, c=colours, lw=0, alpha=0.8, zorder=2, rasterized=count > 5000)
+    x, y = points.T
+    axes.scatter(x, y, areas, colours, lw=0, alpha=0.8, zorder=2, rasterized=count > 5000)
 
 
 def _draw_labels(axes: Axes, scene: Scene, frame: tuple[float, float]) -> int:
@@ -199,7 +201,7 @@ def _draw_labels(axes: Axes, scene: Scene, frame: tuple[float, float]) -> int:
         backing = {"boxstyle": "round,pad=0.2", "fc": "white", "ec": "none", "alpha": 0.92}
         axes.annotate(
             texts[number],
-            tuple(anchor),
+            (anchor[0], anchor[1]),
             (place.dx, place.dy),
             textcoords="offset points",
             ha="center",

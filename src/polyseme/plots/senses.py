@@ -62,7 +62,7 @@ def uses_scene(
     summaries = summarize(uses, senses, words=4, lines=0)
     numbers = {summary.sense: number for number, summary in enumerate(summaries)}
     rows = np.linspace(0, len(uses) - 1, min(most, len(uses))).round().astype(int)
-    groups = np.array([numbers.get(senses[row], -1) for row in rows])
+    groups = np.array([numbers.get(senses[row] or "", -1) for row in rows])
     layout = project(points[rows], method, seed=seed)
     return Scene(
         f"{len(rows):,} of " * (len(rows) < len(uses)) + f"{len(uses):,} uses of {uses[0].word}",

@@ -35,8 +35,8 @@ def tsne(points: Floats, start: Floats, seed: int, attraction: float = 1) -> Flo
     size = len(points)
     affinities = _affinities(points)
     # The jitter parts points that begin in the same place.
-    layout = 1e-4 * (start / (start.std() or 1) + random.normal(0, 0.01, start.shape))
-    layout = layout.astype(np.float32)
+    jittered = start / (start.std() or 1) + random.normal(0, 0.01, start.shape)
+    layout = np.asarray(1e-4 * jittered, np.float32)
     velocity, pull, push = np.zeros((3, size, 2), np.float32)
     shuffled = random.permutation(size)
     threads = min(thread_count(), math.ceil(size / POINTS_A_THREAD))
@@ -77,7 +77,7 @@ def _affinities(points: Floats) -> csr_array:
         weights /= weights.sum(axis=1, keepdims=True)
         entropy = -(weights * np.log(weights + 1e-12)).sum(axis=1, keepdims=True)
         exponent += np.sign(entropy - math.log(perplexity)) * 4 / 2**halving
-    return symmetric_graph(rows, weights / 2)
+    return symmetric_graph(rows, np.asarray(weights / 2, np.float32))
 
 
 @kernel
