@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import os
 import pkgutil
 from pathlib import Path
 
@@ -10,6 +11,8 @@ from benchmarks.harness import SUITES
 
 
 def main():
+    for name in "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE":  # These would slow the peers' BLAS.
+        os.environ.pop(name, None)
     for module in pkgutil.iter_modules(suites.__path__):
         importlib.import_module(f"{suites.__name__}.{module.name}")
     parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)

@@ -17,15 +17,17 @@ TESTS = {
 }
 
 
-@cache
 def prepared(data, name):
-    """The corpus's folder, and a file of the same tokens, a sentence a line, for the peers."""
-    CACHE.mkdir(exist_ok=True)
-    corpus = ps.prepare(data / "corpora" / CORPORA[name], CACHE / f"{name}.corpus")
-    tokens = CACHE / f"{name}.txt"
-    with tokens.open("w", encoding="utf-8") as lines:
-        lines.writelines(" ".join(sentence) + "\n" for sentence in corpus.sentences())
-    return corpus.path, tokens
+    """The corpus's folder, and a file of the same tokens, a sentence a line, for the peers.
+
+    Both are kept in `CACHE`. Delete it to measure with a changed tokeniser.
+    """
+    corpus, tokens = CACHE / f"{name}.corpus", CACHE / f"{name}.txt"
+    if not tokens.exists():
+        CACHE.mkdir(exist_ok=True)
+        sentences = ps.prepare(data / "corpora" / CORPORA[name], corpus).sentences()
+        tokens.write_text("".join(" ".join(words) + "\n" for words in sentences), "utf-8")
+    return corpus, tokens
 
 
 @cache

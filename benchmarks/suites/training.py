@@ -79,7 +79,9 @@ def methods(data):
     """
     corpus, tokens = prepared(data, "Slate")
     glove = ps.GloVe(window=5, epochs=30, x_max=100, sample=0, rate=0.05, svd_start=False)
-    subwords = ps.SkipGram(subwords=True, window=5, epochs=5, sample=1e-4, rate=0.05, **peers.PLAIN)
+    subwords = ps.SkipGram(
+        subwords=True, window=5, negative=5, epochs=5, sample=1e-4, rate=0.05, **peers.PLAIN
+    )
     usual, _ = peers.matched(ps.SkipGram, 5, 100)
     repeatable, _ = peers.matched(ps.SkipGram, 5, 100, repeatable=True)
     for label, source, settings, peer, *call in [

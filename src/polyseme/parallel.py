@@ -3,7 +3,7 @@
 import math
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, suppress
 from contextvars import copy_context
@@ -46,7 +46,7 @@ def ordered_map(
     client: Client | None = None,
     ahead: int = 2,
     processes: bool = False,
-) -> Iterator[Result]:
+) -> Generator[Result, None, None]:
     """Yield `function(item)` for each item, in order, with `ahead` calls a worker in flight.
 
     Items are drawn lazily, so memory stays bounded and Ctrl-C waits only for the running calls.

@@ -2,6 +2,7 @@
 
 import os
 import re
+import runpy
 import shutil
 import subprocess
 import sys
@@ -55,3 +56,9 @@ def test_examples_run(page, sample, tmp_path):
 def test_links_lead_somewhere(page):
     targets = re.findall(r"\]\((?!https?:)([^)#]+)", page.read_text("utf-8"))
     assert [target for target in targets if not (page.parent / target).exists()] == []
+
+
+def test_the_reference_is_current():
+    reference = runpy.run_path(str(ROOT / "tools" / "reference.py"))
+    current = reference["PAGE"].read_text("utf-8") == reference["page"]()
+    assert current, "Run: python tools/reference.py"

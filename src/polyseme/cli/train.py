@@ -8,7 +8,7 @@ from cyclopts import Parameter
 
 from polyseme.cli.inputs import DEFAULT_TEXT, Inputs, TextFlags, read_corpus
 from polyseme.cli.output import JsonFlag, show_facts
-from polyseme.training.settings import SVD, GloVe, Settings, Word2Vec, settings_for
+from polyseme.training.settings import MEMORY_MB, SVD, GloVe, Settings, Word2Vec, settings_for
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,7 +37,7 @@ def train(
     seed: int = 1,
     threads: int | None = None,
     scheduler: str | None = None,
-    memory: int = 512,
+    memory: int = MEMORY_MB,
     as_json: JsonFlag = False,
 ) -> None:
     """Learn word vectors from text. Settings left out are picked from the size of the corpus.

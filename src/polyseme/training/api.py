@@ -23,10 +23,10 @@ from polyseme.training.finishing import finished
 from polyseme.training.glove import GloVeTrainer
 from polyseme.training.job import Job
 from polyseme.training.pieces import Pieces
-from polyseme.training.settings import METHODS, Settings, SkipGram, checked
+from polyseme.training.settings import MEMORY_MB, METHODS, Settings, SkipGram, checked
 from polyseme.training.starts import glove_start, word2vec_start
 from polyseme.training.word2vec import word2vec_trainer
-from polyseme.training.workshop import MEMORY, Floats, Workshop, scratch_folder
+from polyseme.training.workshop import Floats, Workshop, scratch_folder
 from polyseme.vectors.formats import load_vectors
 from polyseme.vectors.vectors import KIND, Vectors
 from polyseme.vocabulary import Vocabulary
@@ -42,7 +42,7 @@ def train(
     seed: int = 1,
     threads: int | None = None,
     client: Client | None = None,
-    memory: int = MEMORY >> 20,
+    memory: int = MEMORY_MB,
 ) -> Vectors:
     """Learn word vectors from a corpus, or from anything that `prepare` reads.
 
@@ -71,7 +71,7 @@ def train(
     ):
         workshop = Workshop(scratch, threads, client, memory << 20)
         job = Job(corpus, vocabulary, picked, int(seed), workshop)
-        checkpoint = checkpoint_path and Checkpoint(checkpoint_path, job.identity())
+        checkpoint = Checkpoint(checkpoint_path, job.identity()) if checkpoint_path else None
         vectors = _fit(job, old, checkpoint, resume)
     if output is not None and checkpoint is not None:
         checkpoint.replace_by(vectors, output)

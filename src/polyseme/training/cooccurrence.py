@@ -63,10 +63,11 @@ def count(text: Text, window: int, workshop: Workshop, seed: int = 0) -> Cooccur
     order = _dealt(words, parts)
     length = min(max(text.tokens // 4 + 1, 1 << 16), PAIRS_A_CHUNK // (2 * window))
     starts = range(0, text.tokens, length)
-    shelf = workshop.shelf(pairs * CELL.itemsize / 3)  # Real text repeats 2 pairs in 3, or more.
+    shelf = workshop.shelf(pairs * CELL.itemsize / 2)  # Half the pairs, at least, are repeats.
     weights = (1 / np.arange(1, window + 1)).astype(np.float32)
     edges = np.cumsum([0, *(len(range(part, words, parts)) for part in range(parts))])
-    chunks, merged, totals, size = [], [], np.zeros(words), 0
+    merged: list[Rows] = []
+    chunks, totals, size = [], np.zeros(words), 0
     with progress.task("Counting pairs", 2 * len(starts)) as bar:
         work = partial(count_chunk, text, length, weights, shelve(order, workshop.shelf()), seed)
         for chunk in workshop.map(partial(_shelved, work, shelf), starts):
@@ -184,7 +185,7 @@ def _add(
 ) -> int:
     """Add to a dense row, and list the column in `cells` if it is new."""
     cells[np.uint64(size)]["column"] = column
-    size += row[np.uint64(column)] == 0
+    size += int(row[np.uint64(column)] == 0)
     row[np.uint64(column)] += value
     return size
 

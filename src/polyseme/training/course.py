@@ -74,7 +74,7 @@ class Course:
         radii = np.arange(self.settings.window + 1)
         examples = np.full(len(radii), 2.5) if self.settings.method == "cbow" else 2 * radii
         wanted = 4 * np.sqrt(examples * self.settings.negative) / len(self.noises)
-        return np.ceil(wanted).astype(np.int64)
+        return np.asarray(np.ceil(wanted), np.int64)
 
 
 @kernel

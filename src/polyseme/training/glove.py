@@ -102,8 +102,8 @@ def _deal(
     edges, sizes = np.zeros(parts + 1, np.int64), np.zeros(parts, np.int64)
     for at in range(len(cells)):
         edges[np.uint32(cells[at]["column"]) % np.uint32(parts) + 1] += 1
-    for part in range(parts):
-        edges[part + 1] += edges[part]
+    for edge in range(parts):
+        edges[edge + 1] += edges[edge]
     for row in range(len(offsets) - 1):
         for at in range(offsets[row], offsets[row + 1]):
             column, part = divmod(np.uint32(cells[at]["column"]), np.uint32(parts))

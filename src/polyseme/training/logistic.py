@@ -22,7 +22,7 @@ OUTPUT_CAP = np.float32(0.5)
 def to_gradients(
     scores: Floats, wanted: Floats, positives: int, rows: int, pull: Any, push: Any
 ) -> None:
-    """Replace score z by `pull * sigmoid(-z)` for a true example, `-push * sigmoid(z)` for noise."""
+    """Replace score z by `pull * sigmoid(-z)` if it is true, `-push * sigmoid(z)` if noise."""
     net = splat(0)
     for row in range(positives):
         gradient = pull * load(wanted, row * LANES) / (1 + _exp(_score(scores, row)))

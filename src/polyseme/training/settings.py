@@ -7,6 +7,8 @@ from typing import Any, ClassVar
 
 from polyseme.errors import SettingError
 
+MEMORY_MB = 256  # For co-occurrence counts; more than this waits on disk.
+
 # The least and greatest value of each number. Whole-number limits mark whole-number settings.
 LIMITS: dict[str, tuple[float, float]] = {
     "dim": (1, 10_000),
@@ -103,7 +105,7 @@ class Word2Vec(Descent):
         N-grams are hashed into this many rows.
     """
 
-    negative: int = 5
+    negative: int = 10
     repeatable: bool = False
     subwords: bool = False
     shortest: int = 3

@@ -17,8 +17,8 @@ def word2vec_start(job: Job, pieces: Pieces) -> list[Floats]:
     inputs = _random_table(words + len(pieces.used), dim, job.seed)
     if guesses is None:
         return [inputs, aligned_zeros(words, dim)]
-    pieces.assign(inputs, np.arange(words), guesses[0] + inputs[:words, :dim])
-    return [inputs, aligned_copy(guesses[1])]
+    inputs[:words, :dim] += guesses.pop(0) * np.diff(pieces.offsets)[:, None].astype(np.float32)
+    return [inputs, aligned_copy(guesses.pop())]
 
 
 def glove_start(job: Job) -> list[Floats]:
@@ -32,11 +32,10 @@ def glove_start(job: Job) -> list[Floats]:
 
 
 def _svd_guesses(job: Job) -> list[Floats]:
-    centred = [vectors - vectors.mean(axis=0) for vectors in job.svd]
-    lengths = [np.sqrt(np.square(vectors).sum(axis=1).mean()) for vectors in centred]
-    return [
-        v * (SVD_LENGTH / max(length, 1e-6)) for v, length in zip(centred, lengths, strict=True)
-    ]
+    guesses = [vectors - vectors.mean(axis=0) for vectors in job.svd]
+    for vectors in guesses:
+        vectors *= SVD_LENGTH * len(vectors) ** 0.5 / max(float(np.linalg.norm(vectors)), 1e-6)
+    return guesses
 
 
 def _random_table(rows: int, dim: int, seed: int) -> Floats:

@@ -14,13 +14,12 @@ from numpy.typing import NDArray
 from polyseme.parallel import Client, ordered_map, worker_count
 from polyseme.storage.drafts import drafting
 from polyseme.storage.files import PathLike
+from polyseme.training.settings import MEMORY_MB
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
 Floats: TypeAlias = NDArray[np.float32]
 Shelved: TypeAlias = NDArray[Any] | Path  # An array in memory, or the file that holds it.
-
-MEMORY = 512 << 20
 
 
 @dataclass(frozen=True)
@@ -30,7 +29,7 @@ class Workshop:
     scratch: Path
     threads: int | None = None
     client: Client | None = None
-    memory: int = MEMORY
+    memory: int = MEMORY_MB << 20
 
     @property
     def workers(self) -> int:
@@ -45,7 +44,7 @@ class Workshop:
 
 
 def scratch_folder(output: PathLike | None) -> AbstractContextManager[Path]:
-    """Beside the output, which a cluster shares and which has room. A later run clears leftovers."""
+    """Beside the output, where a cluster can see it. A later run clears any leftovers."""
     return drafting(
         Path(f"{Path(output or Path(tempfile.gettempdir(), 'polyseme'))}.scratch").resolve()
     )
