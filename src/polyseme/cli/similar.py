@@ -57,7 +57,7 @@ def similar(
         title = " - ".join([" + ".join([query.word, *plus]), *minus])
         if query.word not in model:
             title += " (not in the vocabulary; built from its subwords)"
-        elif query.occurrences:
+        elif query.occurrences and not (plus or minus):
             title += f" ({query.occurrences:,} uses)"
         show_rows((found._asdict() for found in neighbours), title="\n" * (number > 0) + title)
     return None
