@@ -8,13 +8,12 @@ import polars as pl
 
 from polyseme.corpus.corpus import Corpus
 from polyseme.corpus.preparation import prepare
-from polyseme.documents.embedding import bags
+from polyseme.documents.embedding import weighted_means
 from polyseme.documents.topic_vectors import topic_vectors
 from polyseme.errors import InputError, SettingError
 from polyseme.progress import task
 from polyseme.senses.distinctive import content_words
-from polyseme.senses.space import weighted_words
-from polyseme.senses.surroundings import DECAY
+from polyseme.senses.space import rarities
 from polyseme.storage.arrays import blocks
 from polyseme.text.labels import bare
 from polyseme.vectors.formats import load_vectors
@@ -24,8 +23,10 @@ CANDIDATES = 4000
 USES = 160  # Sampled for each word.
 USES_A_DOCUMENT = 3  # One long text about a word must not pass for a sense of it.
 REACH = 12
+WIDTH = 2 * REACH + 1
 HINTS = 4
-A, B = 1.0, 0.5
+NEAR_COPY = 0.9  # Boilerplate repeats itself, and would form the tightest group of all.
+FEWEST = 8  # Uses in the smaller group, and words in a use's window.
 
 
 @dataclass(frozen=True)
@@ -47,8 +48,10 @@ def ambiguous_words(
     The score is how much more alike the contexts are within the looser group than across the
     two. A vague word scores low, as its contexts form no tight group at all.
 
-    >>> texts = ["a lake boat caught bass by net", "the band plays bass and drums"] * 30
-    >>> ambiguous_words([f"{text} {n}" for n, text in enumerate(texts)], min_count=20)[0].word
+    >>> from itertools import combinations
+    >>> topics = ["lake boat net reed bait trout pond", "band drum song tune amp stage solo"]
+    >>> draws = (" and the ".join(three) for t in topics for three in combinations(t.split(), 3))
+    >>> ambiguous_words([f"the bass of {draw}" for draw in draws], min_count=50)[0].word
     'bass'
     """
     if k < 1 or min_count < 1:
@@ -63,20 +66,26 @@ def ambiguous_words(
     vectors = topic_vectors(corpus, seed) if vectors is None else load_vectors(vectors)
     plain = {word: row for row, word in reversed(list(enumerate(vectors.lookup.bare_words)))}
     rows = np.array([plain.get(word, -1) for word in words])
-    matrix = weighted_words(vectors, rows.tolist()) * (rows >= 0)[:, None]
+    weights = rarities(vocabulary)[: len(words)] * (content & (rows >= 0))
+    if not weights.any():
+        raise InputError("The vectors have none of the text's words.")
+    matrix = unit_rows(vectors.matrix[rows])
+    centre = np.average(matrix, 0, weights * vocabulary.counts[: len(words)]).astype(np.float32)
+    matrix = unit_rows(matrix - centre) * weights[:, None]
     samples = _sample(corpus, candidates[:CANDIDATES], seed)
     splits = []
     with task("Comparing uses", len(samples)) as bar:
         for word, positions in samples.items():
-            ids, weights = _windows(corpus, positions, word)
-            offsets = np.arange(len(ids) + 1) * ids.shape[1]
-            points = unit_rows(bags(ids.ravel(), offsets, len(matrix), weights.ravel()) @ matrix)
-            splits.append((*_split(points), word))
+            ids = _windows(corpus, positions, word)
+            points = unit_rows(weighted_means(matrix, ids.ravel(), np.arange(len(ids) + 1) * WIDTH))
+            kept = points.any(axis=1) & (np.triu(points @ points.T, 1).max(axis=0) < NEAR_COPY)
+            if kept.sum() >= 2 * FEWEST:
+                splits.append((*_split(points[kept]), word, ids[kept]))
             bar.advance()
     found: dict[str, AmbiguousWord] = {}
-    for score, side, word in sorted(splits, key=lambda split: -split[0]):
+    for score, side, word, ids in sorted(splits, key=lambda split: -split[0]):
         if len(found) < k and score > 0 and words[word] not in found:
-            hints = _hints(_windows(corpus, samples[word], word)[0], side, content)
+            hints = _hints(ids, side, content)
             first, second = ([words[hint] for hint in group] for group in hints)
             count = int(vocabulary.counts[word])
             found[words[word]] = AmbiguousWord(words[word], count, score, first, second)
@@ -107,15 +116,15 @@ def _passage(corpus: Corpus) -> int:
     return max(1, len(corpus.ids) // 500)
 
 
-def _windows(corpus: Corpus, positions: Rows, word: int) -> tuple[Rows, Floats]:
+def _windows(corpus: Corpus, positions: Rows, word: int) -> Rows:
     """The ids around each position, with -1 for the word itself and beyond its sentence."""
     steps = np.arange(-REACH, REACH + 1)
     around = positions[:, None] + steps
     sentences = np.searchsorted(corpus.sentence_offsets, positions, "right")[:, None]
     first, last = corpus.sentence_offsets[sentences - 1], corpus.sentence_offsets[sentences]
     ids = corpus.ids.take(around, mode="clip")
-    ids = np.where((around >= first) & (around < last) & (ids != word), ids, -1)
-    return ids, np.tile((1 + np.abs(steps, dtype=np.float32)) ** -DECAY, (len(ids), 1))
+    long_enough = last - first > FEWEST  # Headings and captions say nothing of a sense.
+    return np.where((around >= first) & (around < last) & (ids != word) & long_enough, ids, -1)
 
 
 def _split(points: Floats) -> tuple[float, Any]:
@@ -130,15 +139,13 @@ def _split(points: Floats) -> tuple[float, Any]:
         side = (points @ unit_rows(sums).T).argmax(axis=1) == 1
     side = side if side.mean() <= 0.5 else ~side
     sizes = np.array([np.sum(~side), np.sum(side)])
-    if sizes[1] < 8:
+    if sizes[1] < FEWEST:
         return 0.0, side
     sums = np.array([~side, side], np.float32) @ points
     products = sums @ sums.T
     within = (products.diagonal() - sizes) / (sizes * (sizes - 1))
     across = products[0, 1] / sizes.prod()
-    return float(
-        (within.min() - A * across) * (2 * side.mean()) ** B * sizes[1] / (sizes[1] + 8)
-    ), side
+    return float((within.min() - across) * np.sqrt(2 * side.mean())), side
 
 
 def _hints(ids: Rows, side: Any, content: Any) -> list[Rows]:

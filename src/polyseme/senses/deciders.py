@@ -21,7 +21,7 @@ NO_ANSWER = -1
 SHOWN = 3  # Features named as evidence.
 LOCAL_VALUE = 0.17  # Of each positional feature, beside a unit vector of the window's words.
 VECTOR_VALUE = 0.7
-SHARPNESS = 3.0  # Turns a support vector machine's margins into about the odds of being right.
+SHARPNESS = 2.0  # Turns a support vector machine's margins into about the odds of being right.
 
 
 class Decisions(NamedTuple):

@@ -1,5 +1,7 @@
 """Yarowsky's decision list: the single strongest collocation decides."""
 
+from typing import Any
+
 import numpy as np
 import polars as pl
 
@@ -10,9 +12,9 @@ from polyseme.senses.model import SenseModel
 from polyseme.vectors.nearest import Rows
 
 SMOOTHING = 0.07
-COMMON_ELSEWHERE = 100  # A feature that other words have too needs more uses to be believed.
 NOISE = 0.001  # The share of labels taken to be wrong, which caps the score of a frequent rule.
 PRIOR_SHARE = 0.5  # How much of a sense's own log odds is taken off the score of its rules.
+PRIOR_USES = 20  # Added to each sense, so that a small table earns little of that correction.
 WINDOW_PENALTY = 0.5  # A word anywhere in the window counts for less than one in a fixed place.
 
 
@@ -50,13 +52,17 @@ class DecisionList(SenseModel):
         return examples.senses, learn_rules(examples, examples.labels, self.smoothing)
 
 
-def learn_rules(examples: Examples, labels: Rows, smoothing: float) -> RuleList:
-    """Rank every feature of the labelled uses."""
+def learn_rules(
+    examples: Examples, labels: Rows, smoothing: float, trust: Reals | None = None
+) -> RuleList:
+    """Rank every feature of the labelled uses, each of which counts as much as its `trust`."""
     sizes = np.bincount(labels[labels >= 0], minlength=len(examples.senses))
     if len(sizes) == 1:
         return RuleList.always(sizes[0])
     counts = examples.counts(labels)
-    scores = rule_scores(counts, sizes, examples.elsewhere, smoothing)
+    weighed = counts if trust is None else examples.counts(labels, trust)
+    shares = np.bincount(labels + 1, trust, len(sizes) + 1)[1:]
+    scores = _scores(weighed, shares, examples.smoothing(smoothing))
     scores -= WINDOW_PENALTY * is_word(examples.features)[:, None]
     sense, score, uses = scores.argmax(axis=1), scores.max(axis=1), counts.sum(axis=1)
     hits = counts[np.arange(len(counts)), sense]
@@ -71,14 +77,14 @@ def learn_rules(examples: Examples, labels: Rows, smoothing: float) -> RuleList:
     )
 
 
-def rule_scores(counts: Reals, sizes: Rows, elsewhere: Reals, smoothing: float) -> Reals:
+def _scores(counts: Reals, sizes: Any, smoothing: Reals) -> Reals:
     """log((uses for a sense + a) / (uses against it + a')), less part of the sense's prior odds.
 
     Without that correction, chance alone gives the commonest sense many faultless rules.
     """
-    prior = (sizes + 0.1) / (sizes + 0.1).sum()
+    prior = (sizes + PRIOR_USES) / (sizes + PRIOR_USES).sum()
     totals = counts.sum(axis=1, keepdims=True)
-    added = smoothing * (1 + COMMON_ELSEWHERE * np.sqrt(elsewhere[:, None])) + NOISE * totals
+    added = smoothing + NOISE * totals
     smoothed = counts + added * prior**0.3 / np.mean(prior**0.3)
     odds = smoothed / (smoothed.sum(axis=1, keepdims=True) - smoothed)
     return np.asarray(np.log(odds) - PRIOR_SHARE * np.log(prior / (1 - prior)))

@@ -20,6 +20,7 @@ UNLABELLED = -1
 
 # With few other contexts to go by, every feature is taken to be this common elsewhere.
 USUAL_SHARE, USUAL_CONTEXTS = 0.0004, 200
+COMMON_ELSEWHERE = 100
 
 
 @dataclass(frozen=True)
@@ -44,10 +45,16 @@ class Examples:
     def present(self) -> csr_array:
         return presence(self.matrix)
 
-    def counts(self, labels: Rows) -> Reals:
+    def counts(self, labels: Rows, weights: Reals | None = None) -> Reals:
         """For each feature and sense, how many of the uses labelled with it have the feature."""
         chosen = labels[:, None] == np.arange(len(self.senses))
-        return np.asarray(self.present.T @ chosen.astype(np.float32))
+        return np.asarray(
+            self.present.T @ (chosen * (1.0 if weights is None else weights[:, None]))
+        )
+
+    def smoothing(self, amount: float) -> Reals:
+        """A column of counts to add: more for a feature that other words' contexts have too."""
+        return np.asarray(amount * (1 + COMMON_ELSEWHERE * np.sqrt(self.elsewhere[:, None])))
 
     def relabelled(self, senses: list[str], labels: Rows) -> "Examples":
         return replace(self, senses=senses, labels=labels)

@@ -3,8 +3,9 @@
 from typing import Any
 
 import numpy as np
+from scipy.sparse import csr_array
 
-from polyseme.documents.kmeans import kmeans, memberships
+from polyseme.documents.kmeans import centroids, kmeans, memberships
 from polyseme.errors import warn
 from polyseme.senses.context import Context
 from polyseme.senses.deciders import Decider
@@ -19,8 +20,9 @@ from polyseme.vectors.nearest import Floats, Rows, unit_rows
 MOST_SENSES = 8
 FEWEST_USES = 8  # For each sense, when their number is chosen.
 NEIGHBOURS = 8
-BALANCE = 0.2  # Silhouettes alone would rather split off a few near copies than part two senses.
-ONE_SENSE_BELOW = 0.0
+BALANCE = 0.15  # Silhouettes alone would rather split off a few near copies than part two senses.
+MOST_ALIKE = 0.9  # Clusters whose centres all have a higher cosine are parts of one sense.
+MOST_LEAK = 0.4  # So are clusters that share more of their neighbours.
 TRUST = 0.2
 
 
@@ -71,15 +73,25 @@ class InducedSenses(SenseModel):
 
 def find_senses(points: Floats, k: int | None, seed: int) -> Rows:
     """Cluster unit rows. Cluster 0 is the largest."""
-    most = min(MOST_SENSES, len(points) // FEWEST_USES)
-    sizes = range(2, most + 1) if k is None else [min(k, len(points))]
-    best, labels = ONE_SENSE_BELOW if k is None else -np.inf, np.zeros(len(points), np.intp)
-    smooth = unit_rows(diffuse(neighbour_graph(points, NEIGHBOURS), points, 0.8))
-    for size in sizes:
-        candidate = kmeans(smooth, size, seed=seed, restarts=4)
-        if (score := separation(points, candidate)) > best:
-            best, labels = score, candidate
-    return labels
+    graph = neighbour_graph(points, NEIGHBOURS)
+    smooth = unit_rows(diffuse(graph, points, 0.8))
+    if k is not None:
+        return kmeans(smooth, min(k, len(points)), seed=seed)
+    one = np.zeros(len(points), np.intp)
+    sizes = range(2, min(MOST_SENSES, len(points) // FEWEST_USES) + 1)
+    candidates = (kmeans(smooth, size, seed=seed, restarts=4) for size in sizes)
+    best = max(candidates, key=lambda labels: separation(points, labels), default=one)
+    centres = centroids(points, best, best.max() + 1)
+    is_split = (centres @ centres.T).min() < MOST_ALIKE and leak(graph, best) < MOST_LEAK
+    return best if is_split else one
+
+
+def leak(graph: csr_array, labels: Rows) -> float:
+    """The share of the edges that join different clusters, over the share that chance gives."""
+    edges = graph.tocoo()
+    shares = np.bincount(labels) / len(labels)
+    crossing = edges.data[labels[edges.row] != labels[edges.col]].sum() / edges.data.sum()
+    return float(crossing / (1 - shares @ shares))
 
 
 def separation(points: Floats, labels: Rows) -> float:

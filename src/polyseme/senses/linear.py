@@ -13,12 +13,16 @@ from polyseme.senses.deciders import Decider, RuleList, Weights, linear_values, 
 from polyseme.senses.examples import Examples, Reals
 from polyseme.senses.model import SenseModel
 from polyseme.senses.space import ContextSpace
+from polyseme.vectors.nearest import Floats
 
-RARE_SENSE_LIFT = 0.15  # Class weights alone do little when the training uses are separable.
+SMOOTHING = 0.03
+TELLING_BOOST = 0.5  # A word's value grows by this much for each unit of its log odds.
+BAYES_SHARE = 0.2  # Of naive Bayes's weights, added to the machine's, which forget sure cases.
+RARE_SENSE_LIFT = 0.25  # Class weights alone do little when the training uses are separable.
 
 
 class LinearSenses(SenseModel):
-    """A support vector machine for each word.
+    """A support vector machine for each word, blended with naive Bayes.
 
     Context vectors come from `encoder` (a name or a folder) and from `vectors` (a path, Vectors, or
     a corpus to train on). With no `vectors`, they are trained on the uses, labelled or not.
@@ -40,7 +44,7 @@ class LinearSenses(SenseModel):
         sparse: bool = False,
         window: int = 50,
         ngram: int = 2,
-        strength: float = 0.7,
+        strength: float = 1.5,
         threshold: float = 0.0,
         seed: int = 1,
     ) -> None:
@@ -79,7 +83,9 @@ def learn_weights(examples: Examples, trust: Reals, lift: float = 0.0) -> Decide
     matrix = examples.matrix[rows]
     used = np.unique(np.append(matrix.indices, 0)[: None if examples.features.len() else 0])
     features = examples.features.gather(used)
-    rarity = (examples.rarity[used] * is_word(features)).astype(np.float32)
+    odds = _log_odds(examples, trust)[used][:, senses]
+    boost = 1 + TELLING_BOOST * np.ptp(odds, axis=1)
+    rarity = (examples.rarity[used] * boost * is_word(features)).astype(np.float32)
     centre = examples.vectors.mean(axis=0)
     vectors = csr_array(linear_vectors(examples.vectors[rows], centre))
     inputs = hstack([linear_values(matrix[:, used], rarity), vectors], "csr")
@@ -94,5 +100,13 @@ def learn_weights(examples: Examples, trust: Reals, lift: float = 0.0) -> Decide
     weights = np.c_[machine.coef_, machine.intercept_].T.astype(np.float32)
     weights = np.c_[-weights, weights] if len(senses) == 2 else np.ascontiguousarray(weights)
     bias = weights[-1] - np.float32(lift) * np.log(sizes, dtype=np.float32)
-    sparse, dense = weights[: len(used)], weights[len(used) : -1]
+    sparse, dense = weights[: len(used)] + np.float32(BAYES_SHARE) * odds, weights[len(used) : -1]
     return Weights(features, senses, rarity, sparse, centre, dense, bias)
+
+
+def _log_odds(examples: Examples, trust: Reals) -> Floats:
+    """Naive Bayes's weight for each feature and sense, as if the senses were equally common."""
+    counts = examples.counts(examples.labels, trust / trust.max())
+    totals = counts.sum(axis=0) + 1
+    odds = np.log(counts * totals.mean() / totals + examples.smoothing(SMOOTHING))
+    return np.asarray(odds - odds.mean(axis=1, keepdims=True), np.float32)

@@ -19,8 +19,8 @@ from polyseme.vectors.nearest import Floats, Rows, unit_rows
 NEIGHBOURS = 5
 SHARPNESS = 20
 PRIOR_SHARE = 0.5  # A sense's estimated share counts for only this much, or the largest takes all.
-GIVEN_TRUST, SPREAD_TRUST = 1.0, 30.0
-POWER = 2
+GIVEN_TRUST, SPREAD_TRUST = 2.0, 150.0
+POWER = 0.5
 FADE = 10
 
 

@@ -18,10 +18,13 @@ from polyseme.text.tokens import Tokenizer
 from polyseme.vectors.formats import load_vectors
 from polyseme.vectors.nearest import Floats, unit_rows
 from polyseme.vectors.vectors import Vectors
+from polyseme.vocabulary import Vocabulary
 
 COMMON_WORDS = 100_000  # A model keeps vectors for these, and for the words that it was fitted on.
+FEWEST_WORDS = 32
 CONTEXT_WORDS = 30
 RARITY_POWER = 1.5
+WORDS_BESIDE_ENCODER = 0.7
 
 
 @dataclass(frozen=True)
@@ -50,15 +53,18 @@ class ContextSpace:
         if vectors is None:
             # The target is left out, as it would draw the words of all its senses together.
             texts = [c.text[: c.start or 0] + " " + c.text[c.end or 0 :] for c in contexts]
-            vectors = prepare([*texts, *{context.word for context in contexts}])
-        vectors = topic_vectors(vectors, seed) if isinstance(vectors, Corpus) else vectors
-        vectors = load_vectors(vectors)
+            vectors = prepare(  # The last text keeps the corpus from being empty.
+                [*texts, "word"]
+            )
+        vectors = _trained(vectors, seed) if isinstance(vectors, Corpus) else load_vectors(vectors)
         seen = set(Surroundings.of(contexts, CONTEXT_WORDS).tokens)
         rows: dict[str, int] = {}
         for row, word in enumerate(Tokenizer().fold(vectors.lookup.bare_words)):
             if row < COMMON_WORDS or word in seen:
                 rows.setdefault(word, row)
-        matrix = weighted_words(vectors, list(rows.values()))
+        kept = list(rows.values())
+        matrix = np.asarray(vectors.matrix[kept], np.float32)
+        matrix = unit_rows(matrix - matrix.mean(axis=0)) * rarities(vectors.vocabulary)[kept, None]
         pieces = encoder.piece_rarity([context.text for context in contexts]) if encoder else None
         return cls(list(rows), matrix, vectors.lookup.tokenizer, encoder, pieces)
 
@@ -76,18 +82,23 @@ class ContextSpace:
             return view
         texts, spans = [c.text for c in contexts], [c.span for c in contexts]
         encoded = self.encoder.encode_targets(texts, spans, self.piece_rarity)
-        return unit_rows(np.hstack([view, *encoded]))
+        return unit_rows(np.hstack([WORDS_BESIDE_ENCODER * view, *encoded]))
 
     @cached_property
     def _rows(self) -> dict[str, int]:
         return {word: row for row, word in enumerate(self.words)}
 
 
-def weighted_words(vectors: Vectors, rows: Sequence[int]) -> Floats:
-    """Some words' vectors, centred, and the longer the rarer the word is."""
-    counts = vectors.vocabulary.counts.astype(np.float64)
+def _trained(corpus: Corpus, seed: int) -> Vectors:
+    """Too few words teach nothing, so each then has a direction of its own."""
+    if len(corpus.vocabulary) > FEWEST_WORDS:
+        return topic_vectors(corpus, seed)
+    return Vectors(corpus.vocabulary, np.eye(len(corpus.vocabulary), dtype="f"), corpus.tokenizer)
+
+
+def rarities(vocabulary: Vocabulary) -> Floats:
+    """How much each word says about a context: about its inverse document frequency."""
+    counts = vocabulary.counts.astype(np.float64)
     if not counts.all():  # An imported file has no counts, so Zipf's law stands in for them.
         counts = 1 / np.arange(3, len(counts) + 3)
-    rarity = np.log1p(counts.sum() / CONTEXT_WORDS / counts[rows]) ** RARITY_POWER
-    matrix = np.asarray(vectors.matrix[rows], np.float32)
-    return unit_rows(matrix - matrix.mean(axis=0)) * rarity.astype(np.float32)[:, None]
+    return np.asarray(np.log1p(counts.sum() / CONTEXT_WORDS / counts) ** RARITY_POWER, np.float32)

@@ -1,28 +1,31 @@
 """Yarowsky's bootstrapping: a decision list that teaches itself, starting from a few seeds."""
 
+import math
 from collections.abc import Iterable
 from typing import Any, NamedTuple, Self
 
 import numpy as np
+from scipy.sparse import csr_array
+from sklearn.preprocessing import normalize
 
 from polyseme.errors import warn
 from polyseme.progress import note
+from polyseme.senses.collocations import is_word
 from polyseme.senses.context import Context
-from polyseme.senses.deciders import Decider, first_columns
-from polyseme.senses.decision_list import SMOOTHING, learn_rules, rule_scores
-from polyseme.senses.examples import UNLABELLED, Examples
+from polyseme.senses.deciders import Decider
+from polyseme.senses.decision_list import SMOOTHING, learn_rules
+from polyseme.senses.examples import UNLABELLED, Examples, Reals
 from polyseme.senses.model import SenseModel
 from polyseme.senses.seeds import seed_labels
 from polyseme.vectors.nearest import Rows
 
-FIRST_RULES = 5
-GROWTH = 1.3
-PRECISION = 0.9
-LEAD = 2.0
-STALLED_BELOW = 0.5
+GROWTH = 1.6  # Each round may label this many times as many uses as the last,
+MOST_COVERED = 0.7  # up to this share: the doubtful rest would teach more noise than sense.
+SETTLING_ROUNDS = 2
+STALLED_BELOW = 0.4
 AGREEMENT = 2 / 3
-MODE = 0
-FLOOR = 0.0
+POSITIONAL_VOTE = 0.25  # Of a word's, since positional features repeat one another.
+FREQUENCY_POWER = -0.3
 
 
 class Round(NamedTuple):
@@ -39,10 +42,10 @@ class Yarowsky(SenseModel):
     """Grow a decision list from labelled uses, from `seeds`, or from both.
 
     `seeds` maps each sense to its seed words; for several words, it maps each word to such a map,
-    or is a seed table's path. Each round admits a few more precise rules, as many for each sense,
-    and labels the uses afresh, so a label can be withdrawn. With `discourse`, the uses in one
-    document follow its clear majority. `rounds=0` gives the list of the seeds alone. `rounds_`
-    records the course.
+    or is a seed table's path. Each round learns rules from the labels so far and labels the uses
+    afresh, so a label can be withdrawn. Only the surest are kept, a few more each round. With
+    `discourse`, the uses in one document follow its clear majority. `rounds=0` gives the list of
+    the seeds alone, and `rounds_` records the course.
 
     >>> texts = ["a lake bass", "bass guitar solo", "a lake bass bit", "solo on bass", "bass bit"]
     >>> uses = [Context(text, "bass") for text in texts]
@@ -83,25 +86,34 @@ class Yarowsky(SenseModel):
         if not examples.senses:
             return None
         labels = examples.labels
-        if len(examples.senses) > 1 and self.rounds and (labels == UNLABELLED).any():
+        if (
+            len(examples.senses) > 1
+            and len(examples.features)
+            and self.rounds
+            and (labels == UNLABELLED).any()
+        ):
             labels = self._bootstrap(examples)
-        return examples.senses, learn_rules(examples, labels, self.smoothing)
+        return examples.senses, learn_rules(
+            examples, labels, self.smoothing, _trust(examples, labels)
+        )
 
     def _bootstrap(self, examples: Examples) -> Rows:
         seeds = labels = examples.labels
         documents = _documents(examples.contexts) if self.discourse else None
+        voices, ceiling = _voices(examples), MOST_COVERED * np.sum(seeds == UNLABELLED)
+        allowed, settled = float(max(np.sum(seeds >= 0), 2 * len(examples.senses))), 0
         for number in range(1, self.rounds + 1):
-            allowed = min(FIRST_RULES * GROWTH ** min(number - 1, 100), len(examples.features))
-            rules, senses, exhausted = self._cautious_rules(examples, labels, int(allowed))
-            first = first_columns(examples.present[:, rules], len(rules))
-            fresh = np.where(seeds >= 0, seeds, np.append(senses, UNLABELLED)[first])
+            allowed = min(allowed * GROWTH, ceiling)
+            votes, rules = _votes(examples, voices, labels)
+            fresh = _surest(votes, seeds, allowed)
             if documents is not None:
                 fresh = np.where(seeds >= 0, seeds, _one_sense_per_document(fresh, documents))
-            changed, withdrawn = fresh != labels, int(np.sum((labels >= 0) & (fresh != labels)))
+            withdrawn = int(np.sum((labels >= 0) & (fresh != labels)))
             labels, coverage = fresh, float(np.mean(fresh >= 0))
-            self.rounds_.append(Round(examples.word, number, len(rules), coverage, withdrawn))
-            note(f"{examples.word}, round {number}: {len(rules):,} rules label {coverage:.0%}")
-            if exhausted and changed.mean() < 0.002:
+            self.rounds_.append(Round(examples.word, number, rules, coverage, withdrawn))
+            note(f"{examples.word}, round {number}: {rules:,} rules, {coverage:.0%} labelled")
+            settled += allowed == ceiling
+            if settled > SETTLING_ROUNDS:
                 break
         if coverage < STALLED_BELOW:
             warn(
@@ -110,35 +122,44 @@ class Yarowsky(SenseModel):
             )
         return labels
 
-    def _cautious_rules(
-        self, examples: Examples, labels: Rows, allowed: int
-    ) -> tuple[Rows, Rows, bool]:
-        """Each sense's best-attested precise rules, strongest first, and whether that is all."""
-        counts = examples.counts(labels)
-        live = np.flatnonzero(counts.any(axis=1) & (examples.present.sum(axis=0) > 1))
-        counts = counts[live]
-        sizes = np.bincount(labels[labels >= 0], minlength=counts.shape[1])
-        scores = rule_scores(counts, sizes, examples.elsewhere[live], self.smoothing)
-        rates = counts / sizes**LEAD
-        sense = rates.argmax(axis=1)
-        each = np.arange(len(live))
-        hits, score = counts[each, sense], scores[each, sense]
-        precise = rates[each, sense] >= PRECISION * rates.sum(axis=1)
-        total = examples.present.sum(axis=0)[live]
-        lift = np.log(total / len(labels) / examples.elsewhere[live])
-        worth = [
-            hits + 1e-3 * lift,
-            score,
-            hits * lift,
-            hits * np.log(hits / total / sizes[sense] * len(labels) + 1e-9),
-            hits**0.5 * (lift + np.log(hits / total / sizes[sense] * len(labels) + 1e-9)),
-            hits * (lift + np.log(hits / total / sizes[sense] * len(labels) + 1e-9)),
-        ][MODE]
-        precise &= lift > FLOOR
-        ranked = np.flatnonzero(precise)[np.argsort(-worth[precise], kind="stable")]
-        chosen = np.concatenate([ranked[sense[ranked] == s][:allowed] for s in range(len(sizes))])
-        chosen = chosen[np.argsort(-score[chosen], kind="stable")]
-        return live[chosen], sense[chosen], len(chosen) == len(ranked)
+
+def _trust(examples: Examples, labels: Rows) -> Reals:
+    """A seed counts once. A guess counts for less, and the more seeds there are the less."""
+    seeded = examples.labels >= 0
+    return np.where(seeded, 1, (labels >= 0) / (1 + seeded.sum() / len(examples.senses)))
+
+
+def _voices(examples: Examples) -> csr_array:
+    """How loudly each feature of each use votes: rare words near the target are loudest."""
+    uses = examples.present.sum(axis=0)
+    loudness = examples.rarity**2 * uses**FREQUENCY_POWER * (uses > 1)
+    loudness *= np.where(is_word(examples.features), 1, POSITIONAL_VOTE)
+    return csr_array(normalize(examples.matrix.sqrt().multiply(loudness)))
+
+
+def _votes(examples: Examples, voices: csr_array, labels: Rows) -> tuple[Reals, int]:
+    """Each use's support for each sense, and the number of rules that gave any.
+
+    All the matching rules vote, as the strongest alone is too often a fluke this early. A rule
+    backs a sense by its rate within that sense, which keeps the commonest from swallowing the
+    rest. A use's own label is left out of its vote, or it could never be withdrawn.
+    """
+    given = (labels[:, None] == np.arange(len(examples.senses))) * _trust(examples, labels)[:, None]
+    counts = examples.present.T @ given
+    support = voices @ counts - voices.sum(axis=1)[:, None] * given
+    return support / given.sum(axis=0), int(np.sum(counts.any(axis=1) & (voices.sum(axis=0) > 0)))
+
+
+def _surest(votes: Reals, seeds: Rows, allowed: float) -> Rows:
+    """The seeds, and about `allowed` more labels: the same share of each sense's candidates."""
+    runner_up, top = np.sort(votes, axis=1)[:, -2:].T
+    ranked = np.argsort(runner_up - top, kind="stable")
+    ranked = ranked[((top - runner_up > 1e-6) & (seeds == UNLABELLED))[ranked]]
+    labels, senses = seeds.copy(), votes.argmax(axis=1)[ranked]
+    for sense in np.unique(senses):
+        candidates = ranked[senses == sense]
+        labels[candidates[: math.ceil(allowed * len(candidates) / len(ranked))]] = sense
+    return labels
 
 
 def _documents(contexts: list[Context]) -> Rows | None:
