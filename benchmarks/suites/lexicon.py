@@ -108,7 +108,7 @@ def refine_quality(data):
         return {"Vectors": name, **shown, 'Place of "small" by "large"': place}
 
     vectors = ps.train(prepared(data, "Wikipedia")[0])
-    yield row("As trained", vectors) | {"Seconds": ""}
+    yield row("As trained", vectors)
     with unpacked(data, "wordnet-3.0") as folder:
         wordnet = WordNet(folder)
         for name, exclude in {
@@ -116,8 +116,7 @@ def refine_quality(data):
             "Refined without the SimLex pairs": simlex.words,
             "Refined without the AUC pairs": adjectives.words,
         }.items():
-            run = best_of(1, partial(ps.refine, vectors, wordnet=wordnet, exclude=exclude))
-            yield row(name, run.result) | {"Seconds": run.seconds}
+            yield row(name, ps.refine(vectors, wordnet=wordnet, exclude=exclude))
 
 
 def _auc(vectors, test):
