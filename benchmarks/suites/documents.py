@@ -33,11 +33,17 @@ def brown(data):
 
 
 def wikipedia_sentences(data):
-    """Sentences about the four senses of "java" and "apple", with those two words taken out."""
+    """Sentences on two senses each of "java" and "apple", with those two words taken out."""
     with lzma.open(data / "senses" / "coarsewsd-20.tsv.xz", "rt", encoding="utf-8") as lines:
         rows = [line.split("\t") for line in lines]
     rows = [row for row in rows if row[1] in ("java", "apple") and row[6].strip() == "train"]
     return ps.prepare([row[5].replace(row[1], "") for row in rows]), [row[2] for row in rows]
+
+
+def nmi(classes, labels):
+    from sklearn.metrics import normalized_mutual_info_score
+
+    return normalized_mutual_info_score(classes, labels)
 
 
 def token_lists(corpus):
@@ -49,12 +55,12 @@ def gensim_means(keyed, documents):
     return np.array([keyed.get_mean_vector(words, pre_normalize=False) for words in documents])
 
 
-def gensim_clusters(documents, k, seed=1):
+def gensim_clusters(documents, k, **settings):
     from gensim.models import Word2Vec
     from sklearn.cluster import KMeans
 
-    keyed = Word2Vec(documents, workers=THREADS, seed=seed).wv
-    return KMeans(k, n_init=10, random_state=seed).fit_predict(gensim_means(keyed, documents))
+    keyed = Word2Vec(documents, workers=THREADS, **settings).wv
+    return KMeans(k, n_init=10, random_state=1).fit_predict(gensim_means(keyed, documents))
 
 
 def lsa_clusters(texts, k, seed=1):
@@ -76,7 +82,8 @@ def lsa_clusters(texts, k, seed=1):
 def speed(data):
     """Both sides start from tokens in memory, except for the transformer and LSA, which start from
     strings. gensim's loop gets the same vectors, and its default of normalising each word is off,
-    which makes it faster. Clustering includes training the word vectors; LSA trains none.
+    which makes it faster. Clustering includes training the word vectors, which is most of its time:
+    it is slower than the two quick recipes, and finds better clusters.
     """
     from sklearn.metrics.pairwise import cosine_similarity
 
@@ -101,10 +108,23 @@ def speed(data):
     for name, (corpus, labels) in [("BBC", (news, classes)), ("AG News", ag_news(data))]:
         k, job = len(set(labels)), {"Job": f"{name}: cluster"}
         ours = best_of(2, partial(ps.cluster, corpus, k=k))
-        theirs = best_of(1, partial(gensim_clusters, token_lists(corpus), k))
-        yield job | versus(ours, theirs, "gensim CBOW, means and KMeans")
-        theirs = best_of(1, partial(lsa_clusters, document_texts(corpus), k))
-        yield job | versus(ours, theirs, "scikit-learn LSA and KMeans")
+        words, texts = token_lists(corpus), document_texts(corpus)
+        peers = {
+            "gensim's defaults, means and KMeans": partial(gensim_clusters, words, k),
+            "scikit-learn LSA and KMeans": partial(lsa_clusters, texts, k),
+        }
+        if name == "AG News":
+            alike = {"sg": 1, "vector_size": 64, "window": 15, "sample": 1e-4, "epochs": 50}
+            peers["gensim with our settings, means and KMeans"] = partial(
+                gensim_clusters, words, k, alpha=0.05, min_count=3, **alike
+            )
+        for peer, run in peers.items():
+            theirs = best_of(1, run)
+            scores = {
+                "NMI": nmi(labels, ours.result.labels),
+                "Peer's NMI": nmi(labels, theirs.result),
+            }
+            yield job | versus(ours, theirs, peer) | scores
 
 
 @suite("clustering", "Document clusters: quality")
@@ -116,8 +136,6 @@ def quality(data):
     Gulli and by Zhang et al.; Brown by Francis and Kučera; the sentences, from CoarseWSD-20, by
     Loureiro et al.
     """
-    from sklearn.metrics import normalized_mutual_info_score
-
     from polyseme.documents.clustering import topic_model
 
     collections = {
@@ -134,14 +152,14 @@ def quality(data):
             run = partial(ps.cluster, corpus, topic_model(corpus, seed), labels=labels, seed=seed)
             scores.append(run(k=k).agreement)
             chosen.append(len(run().clusters))
-        nmi = [score.nmi for score in scores]
-        lsa = normalized_mutual_info_score(labels, lsa_clusters(document_texts(corpus), k))
+        found = [score.nmi for score in scores]
+        lsa = nmi(labels, lsa_clusters(document_texts(corpus), k))
         yield {
             "Collection": name,
             "Documents": len(labels),
             "Classes": k,
-            "NMI, mean": f"{np.mean(nmi):.3f}",
-            "NMI, range": f"{min(nmi):.3f} to {max(nmi):.3f}",
+            "NMI, mean": f"{np.mean(found):.3f}",
+            "NMI, range": f"{min(found):.3f} to {max(found):.3f}",
             "ARI, mean": f"{np.mean([score.ari for score in scores]):.3f}",
             "Chosen k": ", ".join(map(str, chosen)),
             "LSA's NMI": f"{lsa:.3f}",

@@ -87,3 +87,14 @@ def test_the_command_writes_rows_in_input_order(cli, articles, tmp_path):
     assert "120 documents in 3 clusters" in picture.read_text()
     assert "NMI" in cli("cluster", source, "-k", 3).out
     assert "replace the input" in cli("cluster", source, "-o", source).err
+
+
+def test_function_words_do_not_join_a_few_short_texts():
+    pets = ["the cat sat on the mat", "a dog and a cat are pets", "my cat likes the dog"]
+    shares = ["stocks fell on monday", "the market and stocks rose", "shares and a market"]
+    assert ps.cluster(pets + shares, k=2, labels=[*"pppsss"]).agreement.ari == 1
+
+
+def test_two_plain_groups_are_not_cut_up():
+    texts = [f"{text} {n}" for n, text in enumerate(["otters swim far", "banks lend money"] * 30)]
+    assert len(ps.cluster(texts).clusters) == 2

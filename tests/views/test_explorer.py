@@ -106,7 +106,7 @@ def test_two_models_side_by_side(site, page, vectors):
 
 def test_senses_are_renamed_corrected_merged_and_downloaded(site, page, tmp_path, cli):
     page.goto(f"{site}#view=senses")
-    page.get_by_role("link", name="bank", exact=True).click()
+    search(page, "bank")
     expect(page.locator(".sense")).to_have_count(2)
     for place, name in enumerate(["shore", MARKUP]):
         page.locator(".sense input").nth(place).fill(name)

@@ -198,3 +198,11 @@ def test_a_word_list_and_a_png(cli, saved, tmp_path):
     )
     assert found.json["title"] == "Map of 2 words"
     assert (tmp_path / "a.png").read_bytes().startswith(b"\x89PNG")
+
+
+def test_letters_that_the_font_lacks_get_one_warning(tmp_path):
+    plot = ps.plots.word_map(random_vectors(["猫", "狗"]))
+    with pytest.warns(ps.PolysemeWarning, match="boxes") as caught:
+        plot.save(tmp_path / "map.png")
+        plot.save(tmp_path / "map.svg")
+    assert len(caught) == 1

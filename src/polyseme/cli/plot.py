@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from cyclopts import Parameter
@@ -74,6 +76,7 @@ def plot(
     """
     from polyseme import plots
     from polyseme.plots.figure import check_plot_output
+    from polyseme.storage.stores import kind_of
     from polyseme.text.tables import read_words
 
     of_text = [chart, senses, hyperlex]
@@ -83,6 +86,13 @@ def plot(
         raise SettingError("A map shows one set of vectors. Words to map go after --words.")
     if len(pairs) % 2:
         raise SettingError(f"--pairs needs an even number of words; {pairs[-1]} has no partner.")
+    if not any(of_text) and Path(sources[0]).is_dir() and kind_of(sources[0]) in (None, "corpus"):
+        raise SettingError(
+            f"{sources[0]} holds no vectors. Make some with `polyseme train`, or draw the text "
+            "itself with --chart, --senses or --hyperlex."
+        )
+    if not any(of_text) and replace(text, encoding=None) != DEFAULT_TEXT:
+        raise SettingError("The options for reading text do not apply to vectors.")
     check_plot_output(output, [*sources, *filter(None, [word_list])])
     figure: Plot
     if any(of_text):

@@ -16,7 +16,7 @@ from polyseme.documents.agreement import Agreement, find_classes
 from polyseme.documents.counting import distinct_documents, document_counts
 from polyseme.documents.embedder import Embedder, Model
 from polyseme.documents.embedding import inverse_frequencies, tf_idf
-from polyseme.documents.keywords import cluster_keywords
+from polyseme.documents.keywords import FUNCTION_WORDS, cluster_keywords
 from polyseme.documents.kmeans import closeness, largest_first
 from polyseme.documents.search import Matches, best_matches, report_empty
 from polyseme.documents.topic_vectors import topic_vectors
@@ -106,7 +106,7 @@ def cluster(
     # The matrices are thin, so threads inside BLAS gain nothing, and they would change its sums.
     with task("Clustering"), threadpool_limits(1):
         meanings = embedder.fit(corpus, distinct) if embedder else None
-        weights = tf_idf(counts, inverse_frequencies(counts))
+        weights = _weights(corpus, counts)
         points = document_points(weights, meanings, seed)
         usable = points.any(axis=1)
         _check_enough(int(usable.sum()), k)
@@ -131,6 +131,13 @@ def check_settings(k: int | None, seed: int) -> None:
     if k is not None:
         checked("k", k, 1, MOST_CLUSTERS)
     checked("seed", seed, 0, 2**32 - 1)
+
+
+def _weights(corpus: Corpus, counts: csr_array) -> csr_array:
+    rarity = inverse_frequencies(counts)
+    if counts.sum() < FEWEST_TOKENS_TO_TRAIN:  # In so little text, even "and" is rare.
+        rarity[[word in FUNCTION_WORDS for word in corpus.vocabulary]] *= 0.1
+    return tf_idf(counts, rarity)
 
 
 def _check_enough(documents: int, k: int | None) -> None:

@@ -128,7 +128,8 @@ def document_vectors(
 
 
 def best_matches(corpus: Corpus, rows: Rows, scores: Floats, k: int) -> Matches:
-    best = np.argsort(-scores, kind="stable")[:k]
+    near = np.flatnonzero(scores >= (np.partition(scores, -k)[-k] if k < len(scores) else -np.inf))
+    best = near[np.argsort(-scores[near], kind="stable")[:k]]
     return Matches(
         Match(corpus.document_names[row], row, score, opening(corpus, row))
         for row, score in zip(rows[best].tolist(), scores[best].tolist(), strict=True)
@@ -138,7 +139,7 @@ def best_matches(corpus: Corpus, rows: Rows, scores: Floats, k: int) -> Matches:
 def opening(corpus: Corpus, row: int) -> str:
     """A document's first words, on one line."""
     start, end = corpus.document_starts[row : row + 2].tolist()
-    text = " ".join(corpus.text_between(start, min(end, start + 2000)).split())
+    text = " ".join(corpus.text_between(start, min(end, start + 2000)).split(None, 50)[:50])
     return text if len(text) <= OPENING_CHARACTERS else text[: OPENING_CHARACTERS - 1] + "…"
 
 

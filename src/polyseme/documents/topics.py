@@ -11,6 +11,8 @@ from polyseme.documents.relabelling import relabel
 from polyseme.vectors.nearest import Floats, Rows, unit_rows
 
 LSA_DIM = 100
+FEW_DOCUMENTS = 40
+FEWEST_TO_RELABEL = 6  # Documents a cluster. With fewer, leaving one out leaves too little.
 NEIGHBOURS = 15
 MOST_TO_GROUP = 20_000  # k-means sees this many documents, and the others join its clusters.
 MOST_TO_CHOOSE = 3_000
@@ -23,8 +25,9 @@ def document_points(weights: csr_array, meanings: Floats | None, seed: int) -> F
     ``meanings``, made from word vectors, link short texts that share no word. Latent semantic
     analysis of the word ``weights`` keeps the exact words that tell close topics apart.
     """
-    # With nothing else to go on, a document's own words at least keep it apart from the rest.
-    exact = centred(_lsa(weights if meanings is None else _shared(weights), seed))
+    # Among a few documents most words occur once, and the shared ones alone would mislead.
+    few = meanings is None or weights.shape[0] < FEW_DOCUMENTS
+    exact = centred(_lsa(weights if few else _shared(weights), seed))
     return exact if meanings is None else unit_rows(np.hstack([meanings, exact]))
 
 
@@ -35,10 +38,13 @@ def find_topics(
     k_scores = {}
     if k is None:
         sample = unit_rows(leading_components(points[:MOST_TO_CHOOSE], CHOOSING_DIM))
-        k_scores = score_each_k(*_smoothed(sample, 8), seed=seed)
+        graph = _graph(sample, len(sample) // 12)
+        k_scores = score_each_k(_smoothed(sample, 8), graph, seed=seed)
         k = choose_k(k_scores)
     sample = points[:MOST_TO_GROUP]
-    first = kmeans(_smoothed(sample, k)[0], k, seed=seed)
+    first = kmeans(_smoothed(sample, k), k, seed=seed)
+    if len(points) < FEWEST_TO_RELABEL * k:
+        return first, k_scores
     rest = (points[len(sample) :] @ centroids(sample, first, first.max() + 1).T).argmax(axis=1)
     return relabel(points, _shared(weights), np.concatenate([first, rest])), k_scores
 
@@ -51,12 +57,16 @@ def leading_components(points: Floats, dim: int) -> Floats:
     return np.asarray(points @ axes.astype(np.float32))
 
 
-def _smoothed(points: Floats, k: int) -> tuple[Floats, csr_array]:
+def _smoothed(points: Floats, k: int) -> Floats:
     """Average each point with its neighbours, which lifts short texts out of their noise."""
     # Neighbourhoods must stay well inside one cluster, or they would blur the borders away.
-    size = min(NEIGHBOURS, len(points) // (3 * k))
-    graph = symmetric_graph(nearest_others(points, min(max(size, 2), len(points) - 1))[0])
-    return unit_rows(points + graph @ points) if size > 1 else points, graph
+    size = len(points) // (3 * k)
+    return unit_rows(points + _graph(points, size) @ points) if size > 1 else points
+
+
+def _graph(points: Floats, neighbours: int) -> csr_array:
+    size = min(max(neighbours, 2), NEIGHBOURS, len(points) - 1)
+    return symmetric_graph(nearest_others(points, size)[0])
 
 
 def _lsa(weights: csr_array, seed: int) -> Floats:
@@ -65,7 +75,8 @@ def _lsa(weights: csr_array, seed: int) -> Floats:
 
     if not weights.nnz:
         return np.zeros((weights.shape[0], 1), np.float32)
-    dim = min(LSA_DIM, *weights.shape)
+    # It is the dropped dimensions that bring documents together, so a small collection gets few.
+    dim = min(LSA_DIM, max(weights.shape[0] // 5, 10), *weights.shape)
     rows, sizes, _ = randomized_svd(normalize(weights), dim, n_iter=3, random_state=seed)
     # Rounding leaves traces in the rows of empty documents, which scaling would blow up.
     return np.asarray(rows * sizes * (np.diff(weights.indptr) > 0)[:, None], np.float32)

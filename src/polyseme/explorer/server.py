@@ -9,6 +9,7 @@ from pathlib import Path
 from threading import Thread
 from typing import Any
 
+from polyseme.documents.clustering import check_settings
 from polyseme.errors import InputError, PolysemeError, SettingError, require
 from polyseme.explorer import answers, sense_answers
 from polyseme.explorer.study import Study, open_sources
@@ -58,6 +59,7 @@ def explore(
     require("starlette", "explore")
     if not sources:
         raise SettingError("Give text, a corpus or vectors to explore.")
+    check_settings(None, seed)
     with listen(port) as listener:
         study = Study(*open_sources(sources, **options), seed=seed)
         config = uvicorn.Config(build_app(study), log_level="warning", timeout_graceful_shutdown=1)
@@ -76,11 +78,14 @@ def listen(port: int | None) -> socket.socket:
     if port is not None and not 0 <= port < 2**16:
         raise SettingError(f"port must be from 0 to 65535, not {port}.")
     try:
-        return socket.create_server((LOOPBACK, DEFAULT_PORT if port is None else port))
+        listener = socket.create_server((LOOPBACK, DEFAULT_PORT if port is None else port))
     except OSError as error:
         if port is None:
-            return socket.create_server((LOOPBACK, 0))
+            return listen(0)
         raise SettingError(f"Cannot listen on port {port}: {error.strerror}.") from error
+    # Connections inherit this. Without it, each small answer waits 40 ms for an acknowledgement.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def build_app(study: Study) -> Any:

@@ -84,7 +84,11 @@ class Study:
     @property
     def ambiguous_words(self) -> list[AmbiguousWord]:
         def make() -> list[AmbiguousWord]:
-            return ambiguous_words(self.corpus, self._topical, seed=self.seed)
+            fewest = 50 if len(self.corpus.ids) > 200_000 else 20
+            found = ambiguous_words(self.corpus, self._topical, min_count=fewest, seed=self.seed)
+            if not found:
+                raise InputError("No word stands out as ambiguous.")
+            return found
 
         return self.once("ambiguous words", make)
 

@@ -8,7 +8,8 @@ import numpy as np
 from polyseme.documents.kmeans import kmeans
 from polyseme.documents.topics import leading_components
 from polyseme.errors import InputError, SettingError, warn
-from polyseme.plots.figure import MOST_LABELS, Plot
+from polyseme.plots.drawing import MOST_LABELS
+from polyseme.plots.figure import Plot
 from polyseme.plots.projection import STRETCH, Method, describe, project
 from polyseme.plots.scene import Scene
 from polyseme.storage.files import PathLike
