@@ -54,9 +54,7 @@ def concordance(
     most = None if everything or output else limit
     found = keywords.concordance(corpus, word, limit=most, width=width, sort=sort)
     if not found.total:
-        close = corpus.vocabulary.suggestions(corpus.tokenizer.normalize(word))
-        hint = f" Did you mean {', '.join(close)}?" if close else ""
-        note(f"'{word}' is not in the corpus.{hint}")
+        note(corpus.absence(word))
     elif output:
         import polars as pl
 

@@ -167,6 +167,12 @@ class Corpus:
                 return found
         return []
 
+    def absence(self, word: str) -> str:
+        """What to tell a user who asked for a word that is not here."""
+        close = self.vocabulary.suggestions(self.tokenizer.normalize(word))
+        hint = f" Did you mean {', '.join(close)}?" if close else ""
+        return f"'{word}' is not in the corpus.{hint}"
+
     def positions(self, word: str) -> NDArray[np.int64]:
         """Where in `ids` a word is, under any tag or sense."""
         return self.positions_of(self.word_ids(word))

@@ -125,7 +125,7 @@ def _parts(corpus: Corpus, query: str) -> list[str]:
             parts.append(word)
         else:
             parts += corpus.tokenizer.query_words(word.replace(labels.PHRASE_MARK, " "))
-    return [part for part in parts if part not in corpus.tokenizer.stop_words]
+    return [part for part in parts if not corpus.tokenizer.is_stop_word(part)]
 
 
 def _phrases_holding(corpus: Corpus, query: str) -> list[int]:

@@ -20,8 +20,9 @@ from polyseme.progress import task
 from polyseme.storage.files import PathLike
 from polyseme.storage.stores import Draft, check_store_output, kind_of
 from polyseme.text import files, records, sources
+from polyseme.text.contractions import ELISIONS
 from polyseme.text.pieces import Piece
-from polyseme.text.scripts import check_spacing
+from polyseme.text.scripts import check_elisions, check_spacing
 from polyseme.text.tables import read_words
 from polyseme.text.tagged import only_tagged
 from polyseme.text.tokens import GIVEN_TAGS, Tokenizer
@@ -175,6 +176,8 @@ def _write(
         raise InputError(f"{name} is empty: it holds no words.")
     if not tokenizer.tagger:
         check_spacing(vocabulary.words, vocabulary.counts, name, tokenizer.tokenized)
+    if tokenizer.language not in ELISIONS and not (tokenizer.tagger or tokenizer.tokenized):
+        check_elisions(vocabulary.words, vocabulary.counts, name)
     draft.details |= {"tokenizer": tokenizer.to_json(), "options": _changed(settings)}
 
 
@@ -219,6 +222,11 @@ def _tokenizer(settings: TextOptions, has_tags: bool) -> Tokenizer:
 
         stop_words = ENGLISH_STOP_WORDS
     elif isinstance(stop_words, str | os.PathLike):
+        if not os.path.exists(stop_words):
+            raise SettingError(
+                f"There is no file of stop words '{stop_words}'. The only built-in list is "
+                "'english'; for another language, name a file with a word a line."
+            )
         stop_words = read_words(stop_words, settings.encoding)
     return Tokenizer(
         lowercase=not (settings.keep_case or settings.tokenized),

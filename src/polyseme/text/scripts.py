@@ -1,4 +1,4 @@
-"""Notice text in a script that puts no spaces between its words."""
+"""Notice text whose words are not all parted by spaces: unspaced scripts, and elisions."""
 
 import re
 from collections.abc import Sequence
@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polyseme.errors import InputError, warn
+from polyseme.text.contractions import ELISIONS
 
 # Each script's letters, and the length of its typical word.
 _UNSPACED = {
@@ -14,6 +15,8 @@ _UNSPACED = {
     "Thai, Lao, Burmese or Khmer": (re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff]"), 5.0),
 }
 _REFUSED_SHARE, _WARNED_SHARE = 0.25, 0.01
+# A vowel must follow, or "all's" and "c'mon" would count.
+_ELIDED = re.compile(f"(?:{'|'.join(set().union(*ELISIONS.values()))})'[aeiouhéèêâîôœ]", re.I)
 
 
 def check_spacing(
@@ -36,3 +39,13 @@ def check_spacing(
             raise InputError(message)
         if share >= _WARNED_SHARE:
             warn(message)
+
+
+def check_elisions(words: Sequence[str], counts: NDArray[np.int64], name: str) -> None:
+    """In the wrong language "l'eau" is one word, so most uses of "eau" would go uncounted."""
+    joined = [place for place, word in enumerate(words) if "'" in word and _ELIDED.match(word)]
+    if counts[joined].sum() >= _WARNED_SHARE * counts.sum():
+        warn(
+            f"{name} has many words like {words[joined[0]]}. To part them, name its language "
+            f"with --language: one of {', '.join(ELISIONS)}."
+        )

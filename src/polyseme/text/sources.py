@@ -23,6 +23,8 @@ Role: TypeAlias = Literal["alone", "named", "found"]
 DEEPEST_ARCHIVE = 3
 _HEAD_BYTES = 2048
 _MARKDOWN_SUFFIXES = (".md", ".markdown")
+# Read as text, their markup would pass for words.
+_FORMATTED = (".html", ".htm", ".xhtml", ".xml", ".rtf", ".doc", ".docx", ".odt", ".pdf", ".epub")
 _BINARY_TABLES = (".parquet", *records.WORKBOOK_SUFFIXES)
 _BYTE_ORDER_MARKS = (b"\xff\xfe", b"\xfe\xff")
 _CONTROL_BYTES = bytes([*range(9), *range(14, 27), *range(28, 32)])
@@ -165,6 +167,13 @@ class Reader:
                     yield from self._stream(
                         content, prefix + member, f"{shown}/{member}", part, depth + 1
                     )
+            elif suffix in _FORMATTED and role == "found":
+                self._skip(suffix, name)
+            elif suffix in _FORMATTED:
+                raise InputError(
+                    f"{shown} is not plain text, and {suffix} files are not read. Save its text "
+                    "as .txt or, to read it with its markup, pass --format txt."
+                )
             elif suffix in _BINARY_TABLES or not self._is_binary(head):
                 yield from self._content(stream, name, shown, suffix, head, role)
             elif role == "found":
@@ -219,9 +228,10 @@ def _as_text(item: Any, number: int) -> str:
         return ""
     tokens = list(item) if is_token_list(item) else [item]
     if not all(isinstance(token, str) for token in tokens):
-        found = type(item).__name__
+        stray = type(next(token for token in tokens if not isinstance(token, str))).__name__
+        found = "holds a token" if is_token_list(item) else "is"
         raise InputError(
-            f"Item {number} is of type {found}: expected a string or a list of strings."
+            f"Item {number} {found} of type {stray}: expected a string or a list of strings."
         )
     text = " ".join(tokens)
     if text.count(" ") < len(tokens) and text.isprintable():

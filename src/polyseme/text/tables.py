@@ -10,8 +10,13 @@ from typing import TYPE_CHECKING, Any
 from polyseme.errors import InputError, SettingError
 from polyseme.storage.files import PathLike, check_file_output, writing_file
 from polyseme.text import records
-from polyseme.text.files import COMPRESSION_SUFFIXES, display_name, format_suffix, open_binary
-from polyseme.text.files import read_lines as _read_lines
+from polyseme.text.files import (
+    COMPRESSION_SUFFIXES,
+    display_name,
+    format_suffix,
+    open_binary,
+    read_lines,
+)
 
 if TYPE_CHECKING:
     import polars as pl
@@ -61,7 +66,7 @@ def read_words(path: PathLike, encoding: str | None = None) -> list[str]:
         column = next((name for name in WORD_COLUMNS if name in table.columns), table.columns[0])
         entries = table[column].to_list()
     else:
-        entries = [line for line in _read_lines(path, encoding) if not line.startswith("# ")]
+        entries = [line for line in read_lines(path, encoding) if not line.startswith("# ")]
     words = list(dict.fromkeys(filter(None, map(str.strip, entries))))
     if not words:
         raise InputError(f"{display_name(path)} is empty: it lists no words.")

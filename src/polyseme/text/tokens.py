@@ -130,8 +130,7 @@ class Tokenizer:
         tokens = scan_words(text, split_on_spaces=self.tokenized)
         if not self.tokenized:
             tokens = replace(tokens, words=self.fold(tokens.words))
-        elides = self.language in contractions.ELISIONS and not self.tokenized
-        if self.stop_words or self.stem or self.contractions or elides:
+        if self.stop_words or self.stem or self.contractions or self._elided:
             return tokens.expanded(self.rewrite)
         return tokens
 
@@ -151,13 +150,14 @@ class Tokenizer:
 
     def rewrite(self, word: str) -> list[str]:
         """What a folded word becomes: nothing if it is a stop word, two words if it hides two."""
-        parts = [word]
+        parts = contractions.split_elision(word, self.language) if self._elided else [word]
         if self.contractions:
-            parts = contractions.expand_contraction(word)
-        elif self.language in contractions.ELISIONS and not self.tokenized:
-            parts = contractions.split_elision(word, self.language)
-        kept = [part for part in parts if part.lower() not in self._stop_words]
+            parts = [*parts[:-1], *contractions.expand_contraction(parts[-1])]
+        kept = [part for part in parts if not self.is_stop_word(part)]
         return list(map(self._stem, kept)) if self.stem else kept
+
+    def is_stop_word(self, folded: str) -> bool:
+        return folded.lower() in self._stop_words
 
     def _stem(self, word: str) -> str:
         if word not in self._stems:
@@ -174,7 +174,12 @@ class Tokenizer:
 
     @cached_property
     def _stop_words(self) -> frozenset[str]:
-        return frozenset(word.lower() for word in self.fold(list(self.stop_words)))
+        listed = frozenset(word.lower() for word in self.fold(list(self.stop_words)))
+        return listed | {f"{word}'" for word in listed & self._elided}  # Lists have l for l'.
+
+    @cached_property
+    def _elided(self) -> set[str]:
+        return set() if self.tokenized else contractions.ELISIONS.get(self.language, set())
 
     @cached_property
     def _phrase_book(self) -> PhraseBook:
