@@ -160,3 +160,14 @@ def test_subwords_serve_unseen_words_and_survive_a_save(tmp_path):
     assert "otters" not in vectors
     with pytest.raises(ps.UnknownWordError):
         vectors["zzz"]
+
+
+def test_habits_from_gensim_work_or_are_explained(cloud, keyed):
+    away = [word for word, _ in keyed.most_similar(negative=["w1"])]
+    assert cloud.similar(negative=["w1"]).words == away
+    with pytest.raises(ps.InputError, match=r"vectors.matrix\[3\]"):
+        cloud[3]
+    with pytest.raises(ps.InputError, match="a word or a vector"):
+        cloud.similar([("w1", 1.0), ("w2", -0.5)])
+    with pytest.raises(ps.SettingError, match="whole number"):
+        cloud.similar("w1", None)

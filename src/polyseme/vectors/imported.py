@@ -18,6 +18,7 @@ MOST_WORDS = 2**31 - 1
 MOST_DIMENSIONS = 65_536
 LONGEST_WORD_BYTES = 10_000
 CHUNK_BYTES = 1 << 24
+_NAME_ENCODING = "`polyseme convert` reads other encodings, with --encoding cp1252 for example."
 
 
 def check_declared(name: str, words: int, dim: int) -> None:
@@ -55,14 +56,13 @@ def decode_words(name: str, raw: Sequence[bytes], encoding: str | None) -> list[
             except UnicodeError:
                 raise InputError(
                     f"{name}, word {number:,} ({word.decode(codec, 'replace')}): this is not "
-                    f"{codec} text. Run `polyseme convert` with --encoding (encoding= in "
-                    "Python), such as --encoding cp1252."
+                    f"{codec} text. {_NAME_ENCODING}"
                 ) from None
             cut.append(number)
     if cut:
         warn(
             f"{name}: word {cut[0]:,}{_others(cut)} ends inside a character and is read as "
-            f"'{words[cut[0] - 1]}'. If the file is not {codec}, name its encoding with --encoding."
+            f"'{words[cut[0] - 1]}'. Perhaps the file is not {codec}. {_NAME_ENCODING}"
         )
     return words
 

@@ -101,6 +101,8 @@ class Vectors:
         """A word's vector, or a matrix with a row for each of several words."""
         if isinstance(word, str):
             return self._resolve(word)[0]
+        if not isinstance(word, Iterable):
+            raise InputError(f"Look vectors up by word. For a row, use vectors.matrix[{word!r}].")
         return np.array([self[one] for one in word], np.float32).reshape(-1, self.dim)
 
     def __repr__(self) -> str:
@@ -117,7 +119,7 @@ class Vectors:
 
     def similar(
         self,
-        positive: Term | Iterable[Term],
+        positive: Term | Iterable[Term] = (),
         k: int = 10,
         *,
         negative: Term | Iterable[Term] = (),
@@ -223,10 +225,12 @@ class Vectors:
         """A term's vector, one over its length, and its row if it has one."""
         if isinstance(term, str) and (row := self.lookup.choose(term)) is not None:
             return self.matrix[row], self._scales.item(row), row
-        vector = self._unseen(term) if isinstance(term, str) else np.asarray(term, np.float32)
-        if vector.shape != (self.dim,) or np.isnan(scale := inverse_lengths(vector)):
-            raise InputError(f"A query is a word or a vector of {self.dim} finite numbers.")
-        return vector, float(scale), None
+        given = self._unseen(term) if isinstance(term, str) else np.asarray(term)
+        if given.dtype.kind not in "SU" and given.shape == (self.dim,):
+            vector = np.asarray(given, np.float32)
+            if not np.isnan(scale := inverse_lengths(vector)):
+                return vector, float(scale), None
+        raise InputError(f"A query is a word or a vector of {self.dim} finite numbers.")
 
     def _unseen(self, word: str) -> Floats:
         if self.subwords is not None:
@@ -262,8 +266,8 @@ class Vectors:
     def _rank(
         self, blocks: Iterable[Floats], skipped: list[list[int | None]], k: int, among: Rows | range
     ) -> list[Neighbours]:
-        if k < 1:
-            raise SettingError(f"k must be at least 1, not {k}.")
+        if not isinstance(k, int | np.integer) or k < 1:
+            raise SettingError(f"k must be at least 1, and a whole number, not {k}.")
         places, scores = best_rows(blocks, len(skipped), min(k + len(skipped[0]), len(among)))
         rows = places if isinstance(among, range) else among[places]
         words = self.words
