@@ -22,11 +22,11 @@ INSTRUCTION_SETS = {
 
 
 def peak_gflops():
-    from polyseme.kernels.jit import step
+    from polyseme.kernels.jit import inline
     from polyseme.kernels.products import BLOCK, set_product
     from polyseme.kernels.simd import aligned_zeros
 
-    @step
+    @inline
     def spin(out, left, right, repeats):
         for _ in range(repeats):
             set_product((out, 96), (left, 96), (right, 96), 0, ((0, 64),), 96)

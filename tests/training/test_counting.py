@@ -20,12 +20,21 @@ def counted_by_hand(corpus, words, window):
     return matrix + matrix.T
 
 
+def dense(counts):
+    matrix = np.zeros((len(counts.totals),) * 2)
+    for part, rows in enumerate(counts.parts):
+        offsets, cells = map(fetch, rows)
+        words = np.arange(part, len(matrix), len(counts.parts)).repeat(np.diff(offsets))
+        matrix[words, cells["column"]] = cells["count"]
+    return matrix
+
+
 @pytest.mark.parametrize("memory", [0, 1 << 30])
 def test_counts_match_a_plain_loop_in_memory_and_on_disk(sentences, tmp_path, memory):
     corpus = ps.prepare([*sentences(500), ["a1", "b2", "b2", "c3"] * 40_000])  # Three chunks.
     counts = count(Text.of(corpus, 90, 0), 4, Workshop(tmp_path, 2, memory=memory))
     expected = counted_by_hand(corpus, 90, 4)
-    np.testing.assert_allclose(counts.to_sparse().toarray(), expected, rtol=1e-6)
+    np.testing.assert_allclose(dense(counts), expected, rtol=1e-6)
     np.testing.assert_allclose(counts.totals, expected.sum(axis=1), rtol=1e-6)
     assert counts.size == np.count_nonzero(expected)
     assert any(tmp_path.iterdir()) == (memory == 0)

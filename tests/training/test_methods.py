@@ -137,3 +137,35 @@ def test_the_command_says_what_it_picked(cli, topical, tmp_path):
     assert "Epoch 30 of 30: loss" in outcome.err
     assert outcome.json["settings"]["center"] is False
     assert ps.load(tmp_path / "v").dim == 7
+
+
+def test_a_block_with_no_contexts_is_harmless():
+    text = [["a", "b"] * 40_000, *[["c", "d", "e", "f"] * 5] * 2600]
+    settings = ps.SkipGram(dim=4, epochs=1, sample=0, repeatable=True, svd_start=False)
+    assert len(ps.train(text, settings, threads=6)) == 6
+
+
+def test_words_seen_once_are_not_mistaken_for_divergence(sentences):
+    loners = [[f"x{n}", f"y{n}", f"z{n}"] for n in range(40)]
+    assert "x0" in ps.train([*sentences(), *loners], ps.SkipGram(min_count=1, epochs=2))
+
+
+def test_glove_blends_in_real_svd_vectors(topical, purity):
+    assert purity(ps.train(topical, ps.GloVe(dim=9, epochs=1, svd_start=False, blend=1))) > 0.95
+
+
+def test_subsampling_everything_away_is_refused(topical):
+    with pytest.raises(ps.SettingError, match="Raise --sample"):
+        ps.train(topical, ps.CBOW(sample=1e-15, epochs=1))
+
+
+def test_continuing_keeps_its_input_and_its_phrases(tmp_path):
+    text = [f"We saw New York {word}." for word in ("today", "again", "once", "twice")] * 9
+    old = ps.train(ps.prepare(text, phrases=True), output=tmp_path / "v")
+    phrase = next(word for word in old if "new_york" in word)
+    grown = ps.train(text, start=old)
+    assert grown.tokenizer.phrases == old.tokenizer.phrases
+    before, after = (v.vocabulary.counts[v.vocabulary.index[phrase]] for v in (old, grown))
+    assert after == 2 * before
+    with pytest.raises(ps.StoreError, match="replace the input"):
+        ps.train(text, start=tmp_path / "v", output=tmp_path / "v")

@@ -66,7 +66,7 @@ def train(
 
     began, settings = time.perf_counter(), flags.for_method(method)
     api.check_run(settings, seed, threads, memory)
-    api.check_output(output, resume, inputs)
+    api.check_output(output, resume, [*inputs, start] if start else inputs)
     old = None if start is None else api.starting_vectors(start, settings)[0]
     with connect(scheduler) as client:
         corpus = read_corpus(inputs, text, threads=threads, client=client)

@@ -45,17 +45,26 @@ def with_phrases(
     with task("Finding phrases", 3) as bar:
         phrases = learn_phrases(corpus, threshold, min_count, threads)
         bar.advance(2)
-        book = PhraseBook(phrases)
-        looked_up = book.look_up(corpus.vocabulary.words)
         note(f"Found {len(phrases):,} phrases.")
-        return rewritten(
-            corpus,
-            corpus.vocabulary.words + book.tokens,
-            lambda block, ids, offsets: book.join(ids, looked_up, _links(corpus, block, offsets)),
-            output,
-            replace(corpus.tokenizer, phrases=tuple(phrases)),
-            threads,
-        )
+        return joined_phrases(corpus, tuple(phrases), output, threads)
+
+
+def joined_phrases(
+    corpus: Corpus,
+    phrases: tuple[str, ...],
+    output: PathLike | None = None,
+    threads: int | None = None,
+) -> Corpus:
+    book = PhraseBook(phrases)
+    looked_up = book.look_up(corpus.vocabulary.words)
+    return rewritten(
+        corpus,
+        corpus.vocabulary.words + book.tokens,
+        lambda block, ids, offsets: book.join(ids, looked_up, _links(corpus, block, offsets)),
+        output,
+        replace(corpus.tokenizer, phrases=phrases),
+        threads,
+    )
 
 
 def learn_phrases(

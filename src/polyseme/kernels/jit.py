@@ -37,11 +37,6 @@ def inline(function: Function) -> Function:
     return cast(Function, njit(forceinline=True, _nrt=False, **_OPTIONS)(function))
 
 
-def step(function: Function) -> Function:
-    """A large step of a kernel, compiled once for all its callers. It must not allocate arrays."""
-    return cast(Function, njit(_nrt=False, **_OPTIONS)(function))
-
-
 class _KernelCache(FunctionCache):  # type: ignore[misc]
     """Numba stamps only a kernel's own file. This adds every compiled module that it imports."""
 

@@ -17,7 +17,6 @@ from polyseme.storage.drafts import drafting
 from polyseme.storage.files import PathLike
 from polyseme.storage.stores import Store, check_store_output, kind_of, writing_store
 from polyseme.training.workshop import Floats
-from polyseme.vectors.vectors import Vectors
 
 KIND = "checkpoint"
 LEAST_SECONDS_BETWEEN = 30
@@ -53,6 +52,11 @@ class Checkpoint:
         took = time.monotonic() - began
         self._next = began + max(LEAST_SECONDS_BETWEEN, took / GREATEST_OVERHEAD)
 
+    def keep(self, tables: list[Floats], position: Position) -> None:
+        """Save on Ctrl-C, and say how to go on."""
+        self.save(tables, position)
+        progress.note(f"The work so far is in {self.path}. Continue with --resume.")
+
     def restore(self, tables: list[Floats]) -> Position:
         """Overwrite `tables` with the saved ones, if there are any."""
         if not self.path.exists():
@@ -73,8 +77,7 @@ class Checkpoint:
         progress.note(f"Resuming after {position.epochs:.2f} epochs.")
         return position
 
-    def replace_by(self, vectors: Vectors, output: PathLike) -> None:
-        vectors.save(output)
+    def remove(self) -> None:
         if kind_of(self.path) == KIND:
             with drafting(self.path) as aside:  # Moved first, so that a kill leaves no half of it.
                 self.path.rename(aside)

@@ -2,11 +2,12 @@
 
 from dataclasses import dataclass
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from polyseme.corpus.corpus import Corpus
+from polyseme.corpus.preparation import prepare
 from polyseme.errors import InputError
 from polyseme.parallel import ordered_map
 from polyseme.training.cooccurrence import count_chunk
@@ -28,22 +29,20 @@ class Collocate:
 
 
 def collocates(
-    corpus: Corpus, word: str, k: int = 20, *, window: int = 5, threads: int | None = None
+    source: Any, word: str, k: int = 20, *, window: int = 5, threads: int | None = None
 ) -> list[Collocate]:
     """The `k` strongest collocates within `window` words, by Dunning's log-likelihood ratio.
 
-    >>> from polyseme import prepare
     >>> corpus = prepare(["strong tea", "strong tea", "weak coffee", "hot coffee", "a hot day"])
     >>> [(found.word, found.count) for found in collocates(corpus, "tea", window=1)]
     [('strong', 2)]
     """
     weights = np.ones(checked("window", window, *LIMITS["window"]), np.float32)
     checked("k", k, 1, 10**9)
+    corpus = prepare(source, threads=threads)
     vocabulary, targets = corpus.vocabulary, np.array(corpus.word_ids(word), np.int64)
     if not len(targets):
-        close = vocabulary.suggestions(corpus.tokenizer.normalize(word))
-        advice = f" Did you mean {', '.join(close)}?" if close else ""
-        raise InputError(f"'{word}' is not in the corpus.{advice}")
+        raise InputError(corpus.absence(word))
     text = Text.of(corpus, len(vocabulary), sample=0)
     count_near = partial(count_chunk, text, CHUNK, weights, targets, 0)
     near = np.zeros(len(vocabulary))

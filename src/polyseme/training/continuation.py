@@ -9,7 +9,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from polyseme.corpus.corpus import Corpus
+from polyseme.corpus.phrases import joined_phrases
 from polyseme.errors import SettingError
+from polyseme.text.tokens import Tokenizer
 from polyseme.training.pieces import Pieces
 from polyseme.training.settings import Settings, Word2Vec
 from polyseme.training.workshop import Floats
@@ -17,6 +20,7 @@ from polyseme.vectors.subwords import Subwords
 from polyseme.vectors.vectors import Vectors
 from polyseme.vocabulary import Vocabulary
 
+EPOCHS, RATE = 10, 0.01  # Harder training would forget the old text.
 FROZEN = 0.2
 TYPICAL_LENGTH = 3.0  # Of a word2vec vector. Others are scaled to it while they train.
 
@@ -31,9 +35,28 @@ def continuing(settings: Settings, old: Vectors) -> Settings:
         raise SettingError("svd_start and blend cannot be used with starting vectors.")
     fixed: dict[str, Any] = {"dim": old.dim, "svd_start": False, "blend": 0.0}
     fixed |= {"add_context": False, "center": False}
+    fixed |= {"epochs": settings.epochs or EPOCHS, "rate": settings.rate or RATE}
     if old.subwords:
         fixed |= {name: getattr(old.subwords, name) for name in ("shortest", "longest", "buckets")}
     return replace(settings, **fixed, subwords=settings.subwords or bool(old.subwords))
+
+
+def prepared_alike(corpus: Corpus, old: Vectors) -> tuple[Corpus, Tokenizer]:
+    """The new text with the old phrases joined, and a tokeniser that serves both texts."""
+    ours, theirs = corpus.tokenizer, old.tokenizer
+    if theirs is None:
+        return corpus, ours
+    if ours.tokenized:
+        return corpus, theirs
+    names = "lowercase", "language", "stem", "contractions", "tagger"
+    if changed := [name for name in names if getattr(ours, name) != getattr(theirs, name)]:
+        raise SettingError(
+            "The starting vectors come from text that was prepared with another setting of "
+            f"{' and '.join(changed)}. Prepare the new text with the same options."
+        )
+    if theirs.phrases and not ours.phrases:
+        corpus = joined_phrases(corpus, theirs.phrases)
+    return corpus, replace(ours, phrases=tuple(dict.fromkeys(theirs.phrases + ours.phrases)))
 
 
 class Continuation:
@@ -52,6 +75,11 @@ class Continuation:
             _, ours, theirs = np.intersect1d(self.pieces.used, ngrams.used, return_indices=True)
             inputs[self.pieces.words + ours, : self.old.dim] = ngrams.matrix[theirs] * self.scale
         self.pieces.assign(inputs, self.shared, self.old.matrix[self.old_rows] * self.scale)
+        # Most pairs are noise, which vectors can express only through a part that they all share.
+        # Centring removed it, so one is added where the old vectors vary least.
+        known = self.old.matrix[self.old_rows]
+        _, directions = np.linalg.eigh(known.T @ known)
+        inputs[:, : self.old.dim] += TYPICAL_LENGTH * directions[:, 0]
 
     def merged(
         self, matrix: Floats, ngrams: Subwords | None

@@ -39,17 +39,6 @@ class Cooccurrence:
     totals: NDArray[np.float64]
     size: int  # Cells in all.
 
-    def to_sparse(self) -> Any:
-        """The whole matrix as a SciPy CSR array."""
-        from scipy import sparse
-
-        words, blocks = len(self.totals), []
-        for rows in self.parts:
-            offsets, cells = map(fetch, rows)
-            content = cells["count"].copy(), cells["column"].copy(), offsets
-            blocks.append(sparse.csr_array(content, (len(offsets) - 1, words)))
-        return sparse.vstack(blocks, "csr")[np.argsort(_dealt(words, len(self.parts)))]
-
     def discard(self) -> None:
         for rows in self.parts:
             discard(rows.cells)

@@ -45,11 +45,13 @@ class Course:
         thinning = derived_seed(self.seed, step // self.steps_an_epoch)
         span = self.text.span(start, self.span, settings.window, thinning)
         centres, partners = _select(span, parts, *block)
+        if not len(centres) or not len(partners):
+            return 0.0, 0.0
         tiles = -(-len(centres) // TILE)
         random, noise = np.random.default_rng([self.seed, step, *block]), self.noises[block[1]]
         radii = random.integers(1, settings.window + 1, tiles)
         steps = settings.epochs * self.steps_an_epoch
-        elapsed = (step + np.arange(tiles) / max(tiles, 1)) / steps
+        elapsed = (step + np.arange(tiles) / tiles) / steps
         # A rate that falls late learns more in the same passes than one that falls linearly.
         rates = settings.rate * np.maximum(1 - elapsed**2, FINAL_RATE) / self.text.crowding
         shared = self._shared_negatives()

@@ -40,7 +40,7 @@ def completed(settings: Settings, tokens: int) -> Any:
         "dim": 100,
         "window": 10 if method in ("glove", "svd") else round(at_this_size(WINDOW)),
         "min_count": round(at_this_size(MIN_COUNT)),
-        # A word seen 50 times is never thinned, however small the text.
+        # A word seen 30 times is never thinned, however small the text.
         "sample": 0.0 if method == "svd" else min(float(f"{max(1e-4, 20 / tokens):.1g}"), 1.0),
         "epochs": round(at_this_size(GLOVE_EPOCHS if method == "glove" else WORD2VEC_EPOCHS)),
         "rate": 0.025 if method == "skipgram" else 0.05,

@@ -6,7 +6,7 @@ from threading import Event
 from typing import Any, Protocol
 
 from polyseme import progress
-from polyseme.errors import DivergenceError
+from polyseme.errors import DivergenceError, SettingError
 from polyseme.training.checkpoints import Checkpoint, Position, deferred_interrupt
 from polyseme.training.grid import Loss
 from polyseme.training.workshop import Floats
@@ -42,18 +42,21 @@ def descend(
             position.running = [position.running[0] + loss, position.running[1] + weight]
             bar.advance(advanced)
             if done % trainer.steps_an_epoch == 0:
-                _close_epoch(trainer, settings, position)
+                _close_epoch(trainer, settings, position, checkpoint)
             if checkpoint and interrupted.is_set():
                 steps.close()
-                checkpoint.save(trainer.tables(), position)
-                progress.note(f"The work so far is in {checkpoint.path}. Continue with --resume.")
+                checkpoint.keep(trainer.tables(), position)
                 raise KeyboardInterrupt
             if checkpoint and checkpoint.due:
                 checkpoint.save(trainer.tables(), position)
+    if not any(position.losses):
+        raise SettingError("Subsampling left no pair of words to learn from. Raise --sample.")
     return position.losses
 
 
-def _close_epoch(trainer: Trainer, settings: Any, position: Position) -> None:
+def _close_epoch(
+    trainer: Trainer, settings: Any, position: Position, checkpoint: Checkpoint | None
+) -> None:
     loss, weight = position.running
     # Subsampling can leave an epoch of a tiny text with nothing to measure.
     mean = float(loss / weight) if weight else (position.losses or [0.0])[-1]
@@ -61,6 +64,8 @@ def _close_epoch(trainer: Trainer, settings: Any, position: Position) -> None:
     position.running = [0.0, 0.0]
     epoch = len(position.losses)
     if weight and trainer.diverged(mean):
+        if checkpoint:
+            checkpoint.remove()  # It could only be resumed at the same rate.
         raise DivergenceError(
             f"Training diverged in epoch {epoch}: the loss is {mean:.3g}. The rate "
             f"{settings.rate:g} is too high for this text; try --rate {settings.rate / 4:.2g}."

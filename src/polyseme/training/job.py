@@ -9,16 +9,19 @@ import numpy as np
 import xxhash
 
 from polyseme.corpus.corpus import Corpus
+from polyseme.text.tokens import Tokenizer
 from polyseme.training.cooccurrence import Cooccurrence, count
 from polyseme.training.spans import Text, derived_seed
 from polyseme.training.svd import factorise
 from polyseme.training.workshop import Floats, Workshop
+from polyseme.vectors.vectors import Vectors
 from polyseme.vocabulary import Vocabulary
 
 
 @dataclass
 class Job:
     corpus: Corpus
+    tokenizer: Tokenizer
     vocabulary: Vocabulary
     settings: Any  # With nothing left to pick.
     seed: int
@@ -45,10 +48,15 @@ class Job:
             self.counts.discard()
         return [left * np.sqrt(values), right * np.sqrt(values)]
 
-    def identity(self) -> dict[str, Any]:
+    def identity(self, start: Vectors | None) -> dict[str, Any]:
         """All that decides the result, for a checkpoint to be matched with."""
         text = xxhash.xxh3_64("\n".join(self.vocabulary.words).encode())
         text.update(self.corpus.ids.data)
         text.update(self.corpus.sentence_offsets.data)
-        facts = {"text": text.hexdigest(), "method": self.settings.method, "seed": self.seed}
+        facts: dict[str, Any] = {
+            "text": text.hexdigest(),
+            "method": self.settings.method,
+            "seed": self.seed,
+        }
+        facts["start"] = None if start is None else xxhash.xxh3_64_hexdigest(start.matrix.data)
         return facts | asdict(self.settings)

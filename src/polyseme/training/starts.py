@@ -9,6 +9,7 @@ from polyseme.training.pieces import Pieces
 from polyseme.training.workshop import Floats
 
 SVD_LENGTH = 2.0  # About the length of a trained vector.
+LONGEST = 5.0  # Rare words that meet only each other get far longer SVD vectors than they earn.
 
 
 def word2vec_start(job: Job, pieces: Pieces) -> list[Floats]:
@@ -35,6 +36,8 @@ def _svd_guesses(job: Job) -> list[Floats]:
     guesses = [vectors - vectors.mean(axis=0) for vectors in job.svd]
     for vectors in guesses:
         vectors *= SVD_LENGTH * len(vectors) ** 0.5 / max(float(np.linalg.norm(vectors)), 1e-6)
+        lengths = np.linalg.norm(vectors, axis=1, keepdims=True)
+        vectors *= LONGEST / np.maximum(lengths, LONGEST)
     return guesses
 
 

@@ -53,9 +53,8 @@ class _Trainer:
         blind_loss = -true * math.log(true) - (1 - true) * math.log(1 - true)
         if loss <= 1.25 * blind_loss:
             return False
-        return not all(
-            np.linalg.norm(t[:1000].astype(float), axis=1).max() < 8 for t in self.tables()
-        )
+        commonest = self.tables()[1][:1000].astype(float)
+        return not np.linalg.norm(commonest, axis=1).max() < 8
 
 
 class SharedTrainer(_Trainer):
@@ -93,9 +92,8 @@ class BlockTrainer(_Trainer):
         parts = min(len(cores), MOST_PARTS, len(job.vocabulary))
         super().__init__(job, job.text(workshop.shelf()), parts, 4 * SPAN, frozen)
         self.grid, self.threads_a_block = Grid(tables, parts, workshop), min(cores)
-        longest = (
-            8 if workshop.client is None else 1024
-        )  # On one machine, Ctrl-C waits for a round.
+        # Ctrl-C waits for a round, but on a cluster each round moves the tables.
+        longest = 8 if job.settings.repeatable else 1024
         self.round = min(max(job.settings.epochs * self.steps_an_epoch // ROUNDS, 1), longest)
 
     def steps(self, done: int) -> Generator[tuple[int, Loss], None, None]:
