@@ -35,6 +35,8 @@ def sample(tmp_path_factory):
 
 @pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
 def test_examples_run(page, sample, tmp_path):
+    if any("en_core_web_sm" in code for _, code in examples(page)):
+        pytest.importorskip("en_core_web_sm")
     if page.name != "tutorial.md":  # It makes its own.
         shutil.copytree(sample, tmp_path, dirs_exist_ok=True)
     script = ["import subprocess"] + [
