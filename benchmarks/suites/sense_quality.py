@@ -45,7 +45,7 @@ def supervised(data):
     methods = {
         "Decision list": lambda name: ps.senses.DecisionList(),
         "Linear, sparse": lambda name: ps.senses.LinearSenses(sparse=True),
-        "Linear (default)": lambda name: ps.senses.LinearSenses(vectors=space(data, name, False)),
+        "Linear (default)": lambda name: ps.senses.LinearSenses(),
         "Linear, encoder": lambda name: ps.senses.LinearSenses(vectors=space(data, name, True)),
     }
     for method, make in methods.items():

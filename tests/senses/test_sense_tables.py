@@ -101,6 +101,13 @@ def test_wrong_offsets_name_their_row(sheet, offsets, message):
         read_senses(sheet(table))
 
 
+def test_one_slip_in_a_large_table_is_mended_aloud(sheet):
+    table = "word\ttext\tstart\tend\n" + "bank\ta bank\t2\t6\n" * 1000
+    with pytest.warns(ps.PolysemeWarning, match="another token.*line 1002"):
+        uses = read_senses(sheet(table + "bank\tbank by a bank\t8\t9\n")).contexts
+    assert uses[-1].span == (10, 14)
+
+
 def test_irregular_forms_and_aliases(sheet):
     head, both = "word\ttext\tstart\tend\n", "run\tran a run\t0\t3\n"
     with pytest.warns(ps.PolysemeWarning, match="'ran' for run"):
@@ -154,6 +161,18 @@ def test_a_person_can_write_rules(sheet):
     assert labels["confidence"].to_list() == [1, 1, 1, 0]
     with pytest.raises(ps.InputError, match="line 5: 'two words' is not a pattern"):
         read_rules(sheet(rules + "MS,two words,x\n", "rules.csv"))
+
+
+def test_rule_counts_may_have_grouped_digits(sheet):
+    rules = sheet("word;pattern;sense;score;hits;uses\nMS;*;valve;2,5;1.200;1 300\n", "rules.csv")
+    assert ps.senses.rule_table(read_rules(rules)).row(0) == ("MS", "*", "valve", 2.5, 1200, 1300)
+
+
+def test_an_abbreviation_with_and_without_its_last_point_is_one_word(sheet):
+    rows = "word\ttext\tstart\tend\npt.\tthe pt is well\tNA\tNA\npt\tPt. left\t0\t3\n"
+    uses = read_senses(sheet(rows)).contexts
+    assert [use.target for use in uses] == ["pt", "Pt."]
+    assert len(DecisionList().fit(uses, ["patient", "therapy"]).senses_) == 1
 
 
 def test_seed_tables(sheet):

@@ -1,5 +1,8 @@
 """Word vectors trained on the spot to tell topics apart."""
 
+from dataclasses import replace
+from typing import Any
+
 import numpy as np
 
 from polyseme.corpus.corpus import Corpus
@@ -15,10 +18,11 @@ MOST_TOKENS = 10_000_000  # Topics are learnt from a sample of the documents abo
 TOKENS_TO_SEE = 15_000_000
 
 
-def topic_vectors(corpus: Corpus, seed: int = 1) -> Vectors:
+def topic_vectors(corpus: Corpus, seed: int = 1, **changes: Any) -> Vectors:
     """Skip-gram with a wide window that crosses sentences, and few of the commonest words.
 
     The same documents and seed give the same vectors, in whatever order the documents come.
+    `changes` replace some of the settings.
     """
     sample = _sample(corpus)
     tokens = len(sample.ids)
@@ -35,7 +39,7 @@ def topic_vectors(corpus: Corpus, seed: int = 1) -> Vectors:
     )
     # These vectors are only a means, so their settings and losses are not announced.
     with task("Learning the topics of words"), reporting_to(Listener()):
-        return train(sample, settings, seed=seed, threads=1)
+        return train(sample, replace(settings, **changes), seed=seed, threads=1)
 
 
 def _sample(corpus: Corpus) -> Corpus:

@@ -78,7 +78,10 @@ def ambiguous_words(
         for word, positions in samples.items():
             ids = _windows(corpus, positions, word)
             points = unit_rows(weighted_means(matrix, ids.ravel(), np.arange(len(ids) + 1) * WIDTH))
-            kept = points.any(axis=1) & (np.triu(points @ points.T, 1).max(axis=0) < NEAR_COPY)
+            kept = points.any(axis=1)
+            novel = kept & (np.triu(points @ points.T, 1).max(axis=0) < NEAR_COPY)
+            # In a text of very few topics, all the uses are alike without being copies.
+            kept = novel if novel.sum() > kept.sum() / 4 else kept
             if kept.sum() >= 2 * FEWEST:
                 splits.append((*_split(points[kept]), word, ids[kept]))
             bar.advance()

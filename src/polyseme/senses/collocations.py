@@ -50,9 +50,10 @@ class Collocations:
         owners, local = [around.rows[near]], []
         if ngram:
             local = _ngrams(tokens, around, spelt, ngram)
-            local.append(pl.Series([f"[{contexts[row].target}]" for row in spelt], dtype=pl.String))
+            uses = [(row, contexts[row]) for row in spelt.tolist()]
+            local.append(pl.Series([f"[{use.target}]" for _, use in uses], dtype=pl.String))
             owners += [spelt] * len(local)
-            notes = [(row, name) for row in spelt for name in _annotations(contexts[row])]
+            notes = [(row, name) for row, use in uses for name in _annotations(use)]
             local.append(pl.Series([name for _, name in notes], dtype=pl.String))
             owners.append(np.array([row for row, _ in notes], np.intp))
         names = pl.concat([tokens, NEAR + tokens, *local], rechunk=True)

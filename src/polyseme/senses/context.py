@@ -73,7 +73,7 @@ class Context:
 
 
 def as_contexts(contexts: Iterable[Any]) -> list[Context]:
-    listed = [contexts] if isinstance(contexts, Context | str) else list(contexts)
+    listed: list[Any] = [contexts] if isinstance(contexts, Context | str) else list(contexts)
     if stray := next(([item] for item in listed if not isinstance(item, Context)), None):
         raise InputError(f"Expected Context(text, word) objects, not {type(stray[0]).__name__}.")
     return listed

@@ -20,7 +20,6 @@ OTHERWISE = "*"
 NO_ANSWER = -1
 SHOWN = 3  # Features named as evidence.
 LOCAL_VALUE = 0.17  # Of each positional feature, beside a unit vector of the window's words.
-VECTOR_VALUE = 0.7
 SHARPNESS = 2.0  # Turns a support vector machine's margins into about the odds of being right.
 
 
@@ -85,7 +84,7 @@ class Weights:
     def decide(self, found: csr_array, vectors: Floats) -> Decisions:
         values = linear_values(found, self.rarity)
         # Not a matrix product, whose rounding would depend on the rows that a context comes with.
-        from_vector = np.einsum("nd,dk->nk", linear_vectors(vectors, self.centre), self.dense)
+        from_vector = np.einsum("nd,dk->nk", unit_rows(vectors - self.centre), self.dense)
         odds = softmax(SHARPNESS * (values @ self.sparse + from_vector + self.bias), axis=1)
         merged = odds @ (self.sense[:, None] == np.arange(self.sense.max() + 1))
         sense = merged.argmax(axis=1)
@@ -142,10 +141,6 @@ def linear_values(found: csr_array, rarity: Floats) -> csr_array:
     lengths = np.sqrt(np.bincount(rows, weighted**2, found.shape[0]), dtype=np.float32) + 1e-9
     values = np.where(weighted > 0, weighted / lengths[rows], np.float32(LOCAL_VALUE))
     return csr_array((values, found.indices, found.indptr), found.shape)
-
-
-def linear_vectors(vectors: Floats, centre: Floats) -> Floats:
-    return np.float32(VECTOR_VALUE) * unit_rows(vectors - centre)
 
 
 def first_columns(found: csr_array, default: int) -> Rows:

@@ -1,5 +1,6 @@
 """What a method learns one word from."""
 
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -76,7 +77,7 @@ def split_by_word(
         others = len(contexts) - len(rows) + USUAL_CONTEXTS
         names, labels = numbered([senses[row] for row in rows])
         yield Examples(
-            word=" ".join(contexts[rows[0]].word.split()),
+            word=" ".join(Counter(contexts[row].word for row in rows).most_common(1)[0][0].split()),
             contexts=[contexts[row] for row in rows],
             senses=names,
             labels=labels,
@@ -94,9 +95,7 @@ def numbered(senses: Sequence[str | None]) -> tuple[list[str], Rows]:
     >>> numbered(["river", None, "money", "river"])
     (['river', 'money'], array([ 0, -1,  1,  0]))
     """
-    counts: dict[str, int] = {}
-    for sense in filter(None, senses):
-        counts[sense] = counts.get(sense, 0) + 1
+    counts = Counter(filter(None, senses))
     names = sorted(counts, key=lambda name: (-counts[name], fold(name)))
     places = {name: place for place, name in enumerate(names)}
     return names, np.array([places.get(sense or "", UNLABELLED) for sense in senses], np.intp)

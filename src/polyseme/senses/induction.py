@@ -34,8 +34,8 @@ class InducedSenses(SenseModel):
     distinctive word. `vectors` and `encoder` are as for `LinearSenses`.
 
     >>> texts = ["the lake is full of bass", "she plays bass guitar"] * 10
-    >>> InducedSenses().fit(Context(text, "bass") for text in texts).senses_
-    {'bass': ['guitar', 'lake']}
+    >>> sorted(InducedSenses().fit(Context(text, "bass") for text in texts).senses_["bass"])
+    ['guitar', 'lake']
     """
 
     method = "clusters"

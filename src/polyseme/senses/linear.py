@@ -9,16 +9,19 @@ from scipy.sparse import csr_array, hstack
 from polyseme.errors import SettingError
 from polyseme.senses.collocations import is_word
 from polyseme.senses.context import Context
-from polyseme.senses.deciders import Decider, RuleList, Weights, linear_values, linear_vectors
+from polyseme.senses.deciders import Decider, RuleList, Weights, linear_values
 from polyseme.senses.examples import Examples, Reals
 from polyseme.senses.model import SenseModel
 from polyseme.senses.space import ContextSpace
-from polyseme.vectors.nearest import Floats
+from polyseme.vectors.nearest import Floats, unit_rows
 
+# The context vector's length beside the words'. Vectors trained on the labelled texts themselves
+# fit those better than any new text, so they are trusted less.
+VECTOR_VALUE, OWN_VECTOR_VALUE = 0.7, 0.35
 SMOOTHING = 0.03
 TELLING_BOOST = 0.5  # A word's value grows by this much for each unit of its log odds.
-BAYES_SHARE = 0.2  # Of naive Bayes's weights, added to the machine's, which forget sure cases.
-RARE_SENSE_LIFT = 0.25  # Class weights alone do little when the training uses are separable.
+BAYES_SHARE = 0.15  # Of naive Bayes's weights, added to the machine's, which forget sure cases.
+RARE_SENSE_LIFT = 0.18  # Class weights alone do little when the training uses are separable.
 
 
 class LinearSenses(SenseModel):
@@ -68,10 +71,14 @@ class LinearSenses(SenseModel):
         if not examples.senses:
             return None
         trust = self.strength * (examples.labels >= 0)
-        return examples.senses, learn_weights(examples, trust, RARE_SENSE_LIFT)
+        is_own = self.vectors is None and self.encoder is None
+        value = OWN_VECTOR_VALUE if is_own else VECTOR_VALUE
+        return examples.senses, learn_weights(examples, trust, RARE_SENSE_LIFT, value)
 
 
-def learn_weights(examples: Examples, trust: Reals, lift: float = 0.0) -> Decider:
+def learn_weights(
+    examples: Examples, trust: Reals, lift: float = 0.0, vector_value: float = VECTOR_VALUE
+) -> Decider:
     """Fit the labels, each as closely as its `trust`. Each sense carries the same total weight."""
     from sklearn.exceptions import ConvergenceWarning
     from sklearn.svm import LinearSVC
@@ -87,7 +94,7 @@ def learn_weights(examples: Examples, trust: Reals, lift: float = 0.0) -> Decide
     boost = 1 + TELLING_BOOST * np.ptp(odds, axis=1)
     rarity = (examples.rarity[used] * boost * is_word(features)).astype(np.float32)
     centre = examples.vectors.mean(axis=0)
-    vectors = csr_array(linear_vectors(examples.vectors[rows], centre))
+    vectors = csr_array(vector_value * unit_rows(examples.vectors[rows] - centre))
     inputs = hstack([linear_values(matrix[:, used], rarity), vectors], "csr")
     if not inputs.nnz:
         return RuleList.always(len(rows))
@@ -100,7 +107,10 @@ def learn_weights(examples: Examples, trust: Reals, lift: float = 0.0) -> Decide
     weights = np.c_[machine.coef_, machine.intercept_].T.astype(np.float32)
     weights = np.c_[-weights, weights] if len(senses) == 2 else np.ascontiguousarray(weights)
     bias = weights[-1] - np.float32(lift) * np.log(sizes, dtype=np.float32)
-    sparse, dense = weights[: len(used)] + np.float32(BAYES_SHARE) * odds, weights[len(used) : -1]
+    sparse, dense = (
+        weights[: len(used)] + np.float32(BAYES_SHARE) * odds,
+        weights[len(used) : -1] * np.float32(vector_value),
+    )
     return Weights(features, senses, rarity, sparse, centre, dense, bias)
 
 

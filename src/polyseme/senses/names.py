@@ -22,7 +22,7 @@ def listing(names: Iterable[object]) -> str:
 
 
 def checked_senses(contexts: Sequence[Context], senses: Iterable[Any] | None) -> list[str | None]:
-    """A label or None for each use. Labels that differ only in case or spacing become one."""
+    """A label or None for each use. Labels that differ only as typing does become one."""
     labels = [None] * len(contexts) if senses is None else list(map(_label, senses))
     if isinstance(senses, str) or len(labels) != len(contexts):
         raise InputError(f"Give a list of {len(contexts):,} senses, one for each use.")
@@ -31,13 +31,13 @@ def checked_senses(contexts: Sequence[Context], senses: Iterable[Any] | None) ->
     for (word, label), count in Counter(pairs).items():
         if label:
             spellings.setdefault((word, fold(label)), Counter())[label] = count
-    usual = {}
+    usual: dict[tuple[str, str], str] = {}
     for (word, _), found in spellings.items():
         chosen = " ".join(found.most_common(1)[0][0].split())
         usual |= {(word, label): chosen for label in found}
         if len(found) > 1:
             merged = listing(f"'{label}'" for label in found)
-            warn(f"The labels {merged} of {word} differ only in case or spaces: all are {chosen}.")
+            warn(f"The labels {merged} of {word} differ only as typing does: all are {chosen}.")
     return [usual.get((word, label or "")) for word, label in pairs]
 
 

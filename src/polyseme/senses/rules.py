@@ -1,5 +1,7 @@
 """Rule tables: a decision list written out, for a person to read, edit and load again."""
 
+import re
+
 import numpy as np
 import polars as pl
 
@@ -14,6 +16,7 @@ from polyseme.text.files import display_name
 from polyseme.text.tables import LINE, read_table
 
 NEEDED, NUMBERS = ("word", "pattern", "sense"), ("score", "hits", "uses", "window")
+_COUNT = re.compile(r"\d{0,12}|\d{1,3}([,.\s]\d{3}){1,3}")  # Spreadsheets may group the digits.
 
 
 def rule_table(model: SenseModel, word: str | None = None) -> pl.DataFrame:
@@ -26,6 +29,9 @@ def rule_table(model: SenseModel, word: str | None = None) -> pl.DataFrame:
     """
     words = model.words_.values() if word is None else [model.word(word)]
     table = pl.concat([_rules(known) for known in words], how="diagonal_relaxed")
+    if {"feature", "pattern"} <= set(table.columns):  # Some words have one sense, so one rule.
+        named = table.with_columns(feature=pl.coalesce("feature", "pattern"))
+        return named.drop("pattern", "score", "hits", "uses")
     if "pattern" in table.columns and model.window != DecisionList().window:
         return table.with_columns(window=model.window)
     return table
@@ -70,23 +76,29 @@ def read_rules(path: PathLike, encoding: str | None = None) -> DecisionList:
     for word, typed, sense, *cells, line in table.select(*NEEDED, *NUMBERS, LINE).iter_rows():
         try:
             pattern = OTHERWISE if typed.strip() == OTHERWISE else read_pattern(typed)
-            score, hits, uses, window = map(_number, cells)
+            score, (hits, uses, window) = _score(cells[0]), map(_count, cells[1:])
             if not (word.strip() and sense.strip()):
                 raise InputError("A rule needs a word and a sense.")
             if not 0 <= hits <= uses:
                 raise InputError("A rule's hits must be from 0 to its uses.")
         except InputError as error:
             raise InputError(f"{name}, line {line}: {error}") from error
-        rule = (word.strip(), sense.strip(), score, int(hits), int(uses))
+        rule = (word.strip(), sense.strip(), score, hits, uses)
         rules.setdefault(fold(word), {}).setdefault(pattern, rule)
-        windows.add(int(window))
+        windows.add(window)
     ngram = max(ngram_of(pattern) for listed in rules.values() for pattern in listed)
     model = DecisionList(window=max(windows) or DecisionList().window, ngram=max(ngram, 1))
     model.space_, model.words_ = None, {word: _word(listed) for word, listed in rules.items()}
     return model
 
 
-def _number(cell: str) -> float:
+def _count(cell: str) -> int:
+    if not _COUNT.fullmatch(cell.strip()):
+        raise InputError(f"'{cell}' is not a count.")
+    return int(re.sub(r"\D", "", cell) or 0)
+
+
+def _score(cell: str) -> float:
     try:
         number = float(cell.strip().replace(",", ".") or 0)
     except ValueError:

@@ -1,4 +1,4 @@
-"""Senseval lexical-sample files. They are seldom well-formed XML, so only their tags are matched."""
+"""Senseval lexical-sample files. They are seldom well-formed XML, so tags are just matched."""
 
 import html
 import re

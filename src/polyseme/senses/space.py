@@ -22,6 +22,7 @@ from polyseme.vocabulary import Vocabulary
 
 COMMON_WORDS = 100_000  # A model keeps vectors for these, and for the words that it was fitted on.
 FEWEST_WORDS = 32
+SMALL_TEXT = (10_000, 700_000)  # Tokens. Rare words matter here, and many passes only memorise.
 CONTEXT_WORDS = 30
 RARITY_POWER = 1.5
 WORDS_BESIDE_ENCODER = 0.7
@@ -70,7 +71,7 @@ class ContextSpace:
 
     @property
     def dim(self) -> int:
-        return self.matrix.shape[1] + (2 * self.encoder.dim if self.encoder else 0)
+        return int(self.matrix.shape[1]) + (2 * self.encoder.dim if self.encoder else 0)
 
     def embed(self, contexts: Sequence[Context], around: Surroundings) -> Floats:
         tokens = around.tokens
@@ -92,7 +93,8 @@ class ContextSpace:
 def _trained(corpus: Corpus, seed: int) -> Vectors:
     """Too few words teach nothing, so each then has a direction of its own."""
     if len(corpus.vocabulary) > FEWEST_WORDS:
-        return topic_vectors(corpus, seed)
+        is_small = SMALL_TEXT[0] < len(corpus.ids) < SMALL_TEXT[1]
+        return topic_vectors(corpus, seed, **({"min_count": 2, "epochs": 25} if is_small else {}))
     return Vectors(corpus.vocabulary, np.eye(len(corpus.vocabulary), dtype="f"), corpus.tokenizer)
 
 

@@ -10,12 +10,13 @@ _VOWELS = "aeiou"
 
 @lru_cache(maxsize=1 << 16)
 def fold(name: str) -> str:
-    """One key for the spellings of a word or a label that differ in case, spacing or encoding.
+    """One key for the spellings of a word or a label that differ only as typing does.
 
-    >>> fold(" River  Bank ")
+    >>> fold(" River  Bank. ")
     'river bank'
     """
-    return unicodedata.normalize("NFC", " ".join(name.split())).casefold()
+    folded = " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    return folded.rstrip(".") or folded
 
 
 def inflections(word: str, comparatives: bool = False) -> list[str]:
@@ -39,12 +40,14 @@ def inflections(word: str, comparatives: bool = False) -> list[str]:
 
 @lru_cache(maxsize=1 << 16)
 def is_form(spelling: str, word: str, aliases: tuple[str, ...] = ()) -> bool:
-    """
-    >>> is_form("Harder", "hard"), is_form("bank's", "bank"), is_form("the bank", "bank")
+    """Whether some marked text is the word, perhaps within a compound.
+
+    >>> is_form("Harder", "hard"), is_form("bank's", "bank"), is_form("banker", "ban")
     (True, True, False)
     """
-    plain = re.sub("['’]s?$", "", spelling)
-    return any(find_target(form, word, aliases) == (0, len(form)) for form in (spelling, plain))
+    is_short = spelling == spelling.strip() and len(spelling.split()) <= len(word.split()) + 1
+    span = find_target(spelling, word, aliases)
+    return span is not None and (is_short or span == (0, len(spelling)))
 
 
 def other_spellings(word: str, spellings: Iterable[str]) -> list[str]:
@@ -57,21 +60,23 @@ def other_spellings(word: str, spellings: Iterable[str]) -> list[str]:
     return [spelling for key, spelling in distinct.items() if key not in ("", fold(word))]
 
 
-def find_target(text: str, word: str, aliases: tuple[str, ...] = ()) -> tuple[int, int] | None:
-    """The span of the first use of `word`, preferring its own spelling and case to any other.
+def find_target(
+    text: str, word: str, aliases: tuple[str, ...] = (), near: int = 0
+) -> tuple[int, int] | None:
+    """The span of the use closest to `near`, preferring the word's own spelling and case.
 
     >>> find_target("All patients had ALL.", "ALL"), find_target("Both banks.", "bank")
     ((17, 20), (5, 10))
     """
     for pattern in _patterns(word, aliases):
-        if found := pattern.search(text):
-            return found.span()
+        if spans := [found.span() for found in pattern.finditer(text)]:
+            return min(spans, key=lambda span: abs(span[0] - near))
     return None
 
 
 @lru_cache(maxsize=4096)
 def _patterns(word: str, aliases: tuple[str, ...]) -> list[re.Pattern[str]]:
-    others = [*aliases, *inflections(word, comparatives=True)]
+    others = [*aliases, fold(word), *inflections(word, comparatives=True)]
     exact = [_any_of([word], re.NOFLAG)] if not word.islower() else []
     return [*exact, _any_of([word], re.IGNORECASE), _any_of(others, re.IGNORECASE)]
 

@@ -22,6 +22,7 @@ from polyseme.text.tokens import Tokenizer
 
 KIND = "senses"
 DECIDERS: dict[str, Any] = {"rules": RuleList, "weights": Weights, "tree": HubTree}
+FACTS = ("word", "senses", "forms", "uses")
 POOLS = {"integers": np.int64, "reals": np.float32}
 # Inputs to fitting. What was learnt from them is saved, so a model does not depend on them.
 NOT_SETTINGS = ("vectors", "encoder", "seeds")
@@ -38,7 +39,7 @@ def save_model(model: SenseModel, path: PathLike) -> None:
             pools[pool].append(values.ravel())
             layout[field.name] = [pool, values.shape]
         kind = next(name for name, shape in DECIDERS.items() if isinstance(known.decider, shape))
-        facts = {name: getattr(known, name) for name in ("word", "senses", "forms", "uses")}
+        facts = {name: getattr(known, name) for name in FACTS}
         features = known.decider.features.to_list()
         entries.append(facts | {"decider": kind, "arrays": layout, "features": features})
     settings = model.get_params(deep=False).items()
@@ -108,6 +109,6 @@ def _words(store: Store) -> dict[str, WordModel]:
         decider = DECIDERS[entry["decider"]](features, **arrays)
         if not NO_ANSWER <= decider.sense.min() <= decider.sense.max() < len(entry["senses"]):
             raise ValueError("a rule names no sense")
-        facts = (entry[name] for name in ("word", "senses", "forms", "uses"))
-        words[fold(entry["word"])] = WordModel(*facts, decider=decider)
+        facts = {name: entry[name] for name in FACTS}
+        words[fold(entry["word"])] = WordModel(**facts, decider=decider)
     return words

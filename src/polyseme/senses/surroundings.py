@@ -43,7 +43,7 @@ class Surroundings:
     @classmethod
     def of(cls, contexts: Sequence[Context], window: int) -> "Surroundings":
         reach = window * LONGEST_STEP
-        sides = []
+        sides: list[str] = []
         for context in contexts:
             text, start, end = context.text, context.start, context.end
             if start is None or end is None:
@@ -70,7 +70,7 @@ class Surroundings:
 
     def closeness(self) -> Floats:
         """A weight for each token that falls with its distance from the target."""
-        return np.power(np.abs(self.places) + 1, -DECAY, dtype=np.float32)
+        return (np.abs(self.places) + 1).astype(np.float32) ** np.float32(-DECAY)
 
 
 def pattern_tokens(text: str) -> list[str]:

@@ -2,10 +2,9 @@
 
 import os
 import re
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import polars as pl
@@ -26,6 +25,8 @@ HEADERS = {
     "sense": ("sense", "meaning", "expansion", "label"),
     **{role: (role,) for role in ("start", "end", "document", "tags", "lemmas")},
 }
+SLIPS = 0.001  # Published sets have a few offsets one token out. More than this share is a fault.
+_MISSING = ("", "na", "n/a", "nan", "null", "none")
 _OFFSET = re.compile(r"(\d{1,12})(?:[.,]0+)?", re.ASCII)
 
 
@@ -61,7 +62,7 @@ class SenseTable:
         """The rows with a model's `label` columns added, in place of any from an earlier run."""
         return self.frame.drop(LINE, *labels.columns, strict=False).hstack(labels)
 
-    def describe(self, rows: Sequence[int], fact: str) -> str:
+    def describe(self, rows: list[int], fact: str) -> str:
         """State a fact about some rows, naming their words and their lines in the file."""
         words = listing(dict.fromkeys(self.contexts[row].word for row in rows))
         lines = f"line{'s' * (len(rows) > 1)} {listing(self.frame[LINE].gather(rows))}"
@@ -159,7 +160,7 @@ def _context(row: dict[str, str], aliases: dict[str, tuple[str, ...]]) -> Contex
 
 
 def _offset(cell: str) -> int | None:
-    if not (cell := cell.strip()):
+    if (cell := cell.strip()).lower() in _MISSING:
         return None
     if whole := _OFFSET.fullmatch(cell):
         return int(whole[1])
@@ -173,24 +174,34 @@ def _check_targets(table: SenseTable, aliases: dict[str, tuple[str, ...]], name:
         if use.start is None:
             absent.append(row)
         elif not is_form(use.target, use.word, aliases.get(fold(use.word), ())):
-            strange.append((row, use, find_target(use.text, use.word)))
+            strange.append((row, use, find_target(use.text, use.word, near=use.start)))
     # A spelling is believed if it is all that some text has to offer.
-    forms = Counter((use.word, fold(use.target)) for _, use, span in strange if span is None)
-    for row, use, span in strange:
-        edges = (
-            use.text[: use.start][-1:] + use.target[0],
-            use.target[-1] + use.text[use.end :][:1],
-        )
-        cuts = use.target != use.target.strip() or any(len(e) > 1 and e.isalnum() for e in edges)
-        if cuts or (use.word, fold(use.target)) not in forms:
+    forms = dict.fromkeys((use.word, fold(use.target)) for _, use, span in strange if span is None)
+    wrong = [
+        (row, use, span)
+        for row, use, span in strange
+        if _cuts_a_word(use) or (use.word, fold(use.target)) not in forms
+    ]
+    for row, use, span in wrong:
+        if span is None or _cuts_a_word(use) or len(wrong) > SLIPS * len(table):
             hint = f", which is at {span[0]} to {span[1]}" if span else ""
             raise InputError(
                 f"{name}, line {table.frame[LINE][row]}: the offsets {use.start} to {use.end} mark "
                 f"'{use.target[:40]}', not '{use.word}'{hint}. Offsets count characters from 0 "
                 "and the end is exclusive. Mend or empty them, or declare an --alias."
             )
+        table.contexts[row] = replace(use, start=span[0], end=span[1])
+    if wrong:
+        fact = "have offsets that mark another token, so the nearest use of the word is taken"
+        warn(table.describe([row for row, _, _ in wrong], fact))
     if forms:
         spellings = listing(f"'{form[:40]}' for {word}" for word, form in forms)
         warn(f"{name}: the offsets mark other spellings, which are taken as meant: {spellings}.")
     if absent:
         warn(table.describe(absent, "never spell their word, so the whole text is used"))
+
+
+def _cuts_a_word(use: Context) -> bool:
+    before, after = use.text[: use.start][-1:], use.text[use.end :][:1]
+    edges = (before + use.target[0], use.target[-1] + after)
+    return use.target != use.target.strip() or any(len(e) > 1 and e.isalnum() for e in edges)

@@ -20,12 +20,13 @@ from polyseme.senses.seeds import seed_labels
 from polyseme.vectors.nearest import Rows
 
 GROWTH = 1.6  # Each round may label this many times as many uses as the last,
-MOST_COVERED = 0.7  # up to this share: the doubtful rest would teach more noise than sense.
+MOST_COVERED = 0.9  # up to this share: the doubtful rest would teach more noise than sense.
 SETTLING_ROUNDS = 2
 STALLED_BELOW = 0.4
 AGREEMENT = 2 / 3
 POSITIONAL_VOTE = 0.25  # Of a word's, since positional features repeat one another.
 FREQUENCY_POWER = -0.3
+EVENNESS = 0.7  # At 0 the commonest sense swallows the rest; at 1 the rare ones eat into it.
 
 
 class Round(NamedTuple):
@@ -101,7 +102,7 @@ class Yarowsky(SenseModel):
         seeds = labels = examples.labels
         documents = _documents(examples.contexts) if self.discourse else None
         voices, ceiling = _voices(examples), MOST_COVERED * np.sum(seeds == UNLABELLED)
-        allowed, settled = float(max(np.sum(seeds >= 0), 2 * len(examples.senses))), 0
+        allowed, settled = float(max(int(np.sum(seeds >= 0)), 2 * len(examples.senses))), 0
         for number in range(1, self.rounds + 1):
             allowed = min(allowed * GROWTH, ceiling)
             votes, rules = _votes(examples, voices, labels)
@@ -141,13 +142,15 @@ def _votes(examples: Examples, voices: csr_array, labels: Rows) -> tuple[Reals, 
     """Each use's support for each sense, and the number of rules that gave any.
 
     All the matching rules vote, as the strongest alone is too often a fluke this early. A rule
-    backs a sense by its rate within that sense, which keeps the commonest from swallowing the
-    rest. A use's own label is left out of its vote, or it could never be withdrawn.
+    backs a sense by its count, discounted by that sense's size as a guard against drift. A
+    use's own label is left out of its vote, or it could never be withdrawn.
     """
     given = (labels[:, None] == np.arange(len(examples.senses))) * _trust(examples, labels)[:, None]
     counts = examples.present.T @ given
     support = voices @ counts - voices.sum(axis=1)[:, None] * given
-    return support / given.sum(axis=0), int(np.sum(counts.any(axis=1) & (voices.sum(axis=0) > 0)))
+    return support / given.sum(axis=0) ** EVENNESS, int(
+        np.sum(counts.any(axis=1) & (voices.sum(axis=0) > 0))
+    )
 
 
 def _surest(votes: Reals, seeds: Rows, allowed: float) -> Rows:

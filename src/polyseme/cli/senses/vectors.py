@@ -1,13 +1,14 @@
 """polyseme senses vectors"""
 
 import os
-from typing import Annotated
+from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
 from polyseme.cli.inputs import DEFAULT_TEXT, TextFlags, read_corpus
 from polyseme.cli.output import JsonFlag, show_rows
 from polyseme.cli.senses import flags
+from polyseme.cli.train import DEFAULT_FLAGS, TrainingFlags
 from polyseme.errors import SettingError
 
 NEIGHBOURS = 8
@@ -26,8 +27,8 @@ def vectors(
     k: Annotated[int | None, Parameter(name="-k")] = None,
     top: int = 50,
     encoder: str | None = None,
-    dim: int = 100,
-    epochs: int | None = None,
+    method: Literal["skipgram", "cbow", "glove", "svd"] = "skipgram",
+    training: TrainingFlags = DEFAULT_FLAGS,
     seed: int = 1,
     threads: int | None = None,
     scheduler: flags.Scheduler = None,
@@ -41,7 +42,7 @@ def vectors(
     output
         The folder to save the vectors in.
     corpus_path
-        A folder to save the rewritten corpus in, for concordances or for any options of train.
+        A folder to save the rewritten corpus in, for concordances or for more training.
     model_path
         A sense model to label with. By default, senses are induced.
     k
@@ -50,10 +51,8 @@ def vectors(
         How many of the most ambiguous words to take when none is named.
     encoder
         An ONNX encoder to induce senses with, by Hub name or folder.
-    dim
-        Numbers in each vector.
-    epochs
-        Passes over the text. By default it is picked from its size.
+    method
+        How to learn the vectors.
     seed
         The same seed gives the same senses.
     threads
@@ -65,10 +64,9 @@ def vectors(
     from polyseme.senses.rewriting import induce_in, sense_counts
     from polyseme.storage.stores import check_store_output
     from polyseme.training.api import train
-    from polyseme.training.settings import SkipGram
     from polyseme.vectors.vectors import KIND as VECTORS
 
-    settings = SkipGram(dim=dim, epochs=epochs)
+    settings = training.for_method(method)
     if os.path.realpath(output or ".") == os.path.realpath(corpus_path or "."):
         raise SettingError("Give -o for the vectors, --corpus for the text, or a path for each.")
     if model_path and (words or k is not None):
