@@ -80,3 +80,10 @@ def test_the_command_searches_and_writes(cli, folder, saved, tmp_path):
     assert read_table(table).select(pl.col("^document|v.*$")).shape == (120, 25)
     assert "river/" in cli("documents", folder, "--vectors", saved, "--like", "river/001.txt").out
     assert "--query" in cli("documents", folder).err
+
+
+@pytest.mark.parametrize("call", [ps.cluster, ps.document_vectors])
+def test_vectors_and_encoder_are_named_as_on_the_command_line(corpus, vectors, call):
+    assert call(corpus, vectors=vectors).corpus is corpus
+    with pytest.raises(ps.SettingError, match="not both"):
+        call(corpus, vectors=vectors, encoder="some/name")

@@ -157,6 +157,14 @@ def test_each_figure_as_a_picture_and_a_page(
     assert title in page.inner_text("figcaption")
 
 
+def test_a_sense_map_shows_the_senses_of_a_given_model(cli, corpus, tmp_path):
+    (rules := tmp_path / "rules.csv").write_text("word,pattern,sense\nbank,otter,wet\nbank,*,dry\n")
+    command = "plot", corpus.path, "-o", tmp_path / "map.svg", "--model", rules
+    assert "--senses" in cli(*command).err
+    assert cli(*command, "--senses", "bank").status == 0
+    assert {"wet", "dry"} <= {(text or "")[:3] for text in svg_texts(tmp_path / "map.svg")}
+
+
 def test_a_page_zooms_finds_words_and_shows_them_as_text(page, tmp_path):
     words = [*AWKWARD, *(f"word{n}" for n in range(600))]
     ps.plots.word_map(random_vectors(words), words).save(tmp_path / "map.html")

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Annotated
 
 from cyclopts import Parameter
 
-from polyseme.cli.documents import EncoderFlag, VectorsFlag, chosen_model
-from polyseme.cli.inputs import DEFAULT_TEXT, Inputs, TextFlags, read_corpus
+from polyseme.cli.documents import EncoderFlag, VectorsFlag
+from polyseme.cli.inputs import DEFAULT_TEXT, Inputs, TextFlags, as_sources
 from polyseme.cli.output import JsonFlag, show_facts, show_json, show_rows
 from polyseme.errors import SettingError
 
@@ -59,8 +59,15 @@ def cluster(
         check_plot_output(map_file, read)
         if map_file == output:
             raise SettingError("The table and the map need different files.")
-    model = chosen_model(vectors, encoder)
-    found = clustering.cluster(read_corpus(inputs, text), model, k, labels=label_column, seed=seed)
+    found = clustering.cluster(
+        as_sources(inputs),
+        vectors,
+        k,
+        encoder=encoder,
+        labels=label_column,
+        seed=seed,
+        **vars(text),
+    )
     if output:
         write_table(found.table(), output)
     if map_file:

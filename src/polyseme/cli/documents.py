@@ -1,17 +1,12 @@
 """polyseme documents"""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 from cyclopts import Parameter
 
-from polyseme.cli.inputs import DEFAULT_TEXT, Inputs, TextFlags, read_corpus
+from polyseme.cli.inputs import DEFAULT_TEXT, Inputs, TextFlags, as_sources
 from polyseme.cli.output import JsonFlag, show_facts, show_rows
 from polyseme.errors import SettingError
-
-if TYPE_CHECKING:
-    from polyseme.documents.embedder import Model
 
 VectorsFlag = Annotated[
     str | None, Parameter(help="Word vectors to use. By default they are trained on the input.")
@@ -64,8 +59,9 @@ def documents(
         raise SettingError(f"k must be at least 1, not {k}.")
     if output:
         check_table_output(output, [*inputs, *filter(None, [vectors])])
-    model = chosen_model(vectors, encoder)
-    found = document_vectors(read_corpus(inputs, text), model, weighting=weighting, seed=seed)
+    found = document_vectors(
+        as_sources(inputs), vectors, encoder=encoder, weighting=weighting, seed=seed, **vars(text)
+    )
     count, dim = found.matrix.shape
     if output:
         numbers = pl.DataFrame(found.matrix, [f"v{i}" for i in range(dim)], orient="row")
@@ -76,12 +72,3 @@ def documents(
         show_rows(found.similar(like, k), as_json)
     else:
         show_facts({"documents": count, "dimensions": dim, "empty": len(found.empty)}, as_json)
-
-
-def chosen_model(vectors: str | None, encoder: str | None) -> Model | None:
-    from polyseme.encoders.encoder import Encoder
-    from polyseme.vectors.formats import load_vectors
-
-    if vectors and encoder:
-        raise SettingError("Give --vectors or --encoder, not both.")
-    return Encoder(encoder) if encoder else load_vectors(vectors) if vectors else None

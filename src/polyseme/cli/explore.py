@@ -1,12 +1,11 @@
 """polyseme explore"""
 
 import sys
-from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
-from polyseme.cli.inputs import DEFAULT_TEXT, TextFlags
+from polyseme.cli.inputs import DEFAULT_TEXT, TextFlags, as_sources
 from polyseme.cli.output import JsonFlag, show_json
 
 
@@ -42,7 +41,7 @@ def explore(
             print(f"The explorer is at {address}  (Ctrl-C stops it)")
         sys.stdout.flush()
 
-    paths = [name if name == "-" else Path(name) for name in sources]
+    paths = as_sources(sources)
     server.explore(
         *paths, port=port, browser=not no_browser, ready=announce, seed=seed, **vars(text)
     )

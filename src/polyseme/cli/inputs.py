@@ -28,5 +28,9 @@ def read_corpus(inputs: list[str], text: TextOptions = DEFAULT_TEXT, **more: Any
     """Prepare or open a command's input. `more` is `output`, `threads` or `client`."""
     from polyseme.corpus.preparation import prepare
 
-    paths = [name if name == "-" else Path(name) for name in inputs]
-    return prepare(paths, **vars(text), **more)
+    return prepare(as_sources(inputs), **vars(text), **more)
+
+
+def as_sources(inputs: list[str]) -> list[str | Path]:
+    """Arguments as paths, so that the library never takes a misspelt name for text."""
+    return [name if name == "-" else Path(name) for name in inputs]

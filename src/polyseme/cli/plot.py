@@ -35,6 +35,7 @@ def plot(
     loss: bool = False,
     chart: Chart | None = None,
     senses: str | None = None,
+    model_path: Annotated[str | None, Parameter(name="--model")] = None,
     hyperlex: str | None = None,
     method: Literal["tsne", "pca"] = "tsne",
     seed: int = 1,
@@ -66,7 +67,9 @@ def plot(
     chart
         Draw a chart of the text.
     senses
-        Map this word's uses in the text, coloured by their induced senses.
+        Map this word's uses in the text, coloured by sense.
+    model_path
+        A sense model, or a rule table, to label the uses of --senses. By default they are induced.
     hyperlex
         Draw this word's HyperLex tree.
     method
@@ -84,6 +87,8 @@ def plot(
         raise SettingError("Ask for one figure at a time.")
     if len(sources) > 1 and not (loss or any(of_text)):
         raise SettingError("A map shows one set of vectors. Words to map go after --words.")
+    if model_path and not senses:
+        raise SettingError("--model labels the uses of a word. Name the word with --senses.")
     if len(pairs) % 2:
         raise SettingError(f"--pairs needs an even number of words; {pairs[-1]} has no partner.")
     if not any(of_text) and Path(sources[0]).is_dir() and kind_of(sources[0]) in (None, "corpus"):
@@ -93,10 +98,16 @@ def plot(
         )
     if not any(of_text) and replace(text, encoding=None) != DEFAULT_TEXT:
         raise SettingError("The options for reading text do not apply to vectors.")
-    check_plot_output(output, [*sources, *filter(None, [word_list])])
+    check_plot_output(output, [*sources, *filter(None, [word_list, model_path])])
     figure: Plot
-    if any(of_text):
-        figure = _of_text(read_corpus(sources, text), chart, senses, hyperlex, method, seed)
+    if chart:
+        figure = getattr(plots, chart.replace("-", "_"))(read_corpus(sources, text))
+    elif senses:
+        figure = _sense_map(read_corpus(sources, text), senses, model_path, method, seed)
+    elif hyperlex:
+        from polyseme.senses import HyperLex, contexts
+
+        figure = plots.hyperlex_tree(HyperLex().fit(contexts(read_corpus(sources, text), hyperlex)))
     elif loss:
         figure = plots.loss_curve({source: source for source in sources})
     elif pairs:
@@ -110,22 +121,13 @@ def plot(
     show_facts({"plot": output, "title": figure.scene.title}, as_json)
 
 
-def _of_text(
-    corpus: Corpus,
-    chart: Chart | None,
-    senses: str | None,
-    hyperlex: str | None,
-    method: Method,
-    seed: int,
+def _sense_map(
+    corpus: Corpus, word: str, model_path: str | None, method: Method, seed: int
 ) -> Plot:
-    from polyseme import plots
+    from polyseme.plots.senses import sense_map
+    from polyseme.senses import contexts, load_model
 
-    if chart:
-        figure: Plot = getattr(plots, chart.replace("-", "_"))(corpus)
-        return figure
-    from polyseme.senses import HyperLex, contexts
-
-    uses = contexts(corpus, senses or hyperlex or "")
-    if hyperlex:
-        return plots.hyperlex_tree(HyperLex().fit(uses))
-    return plots.sense_map(uses, vectors=corpus, method=method, seed=seed)
+    model = load_model(model_path) if model_path else None
+    uses = contexts(corpus, word, aliases=model.word(word).forms if model else ())
+    labels = model.predict(uses) if model else None
+    return sense_map(uses, labels, vectors=corpus, method=method, seed=seed)

@@ -1,12 +1,11 @@
 """polyseme report"""
 
-from pathlib import Path
 from typing import Annotated
 
 from cyclopts import Parameter
 
 from polyseme.cli.documents import VectorsFlag
-from polyseme.cli.inputs import DEFAULT_TEXT, Inputs, TextFlags
+from polyseme.cli.inputs import DEFAULT_TEXT, Inputs, TextFlags, as_sources
 from polyseme.cli.output import JsonFlag, show_facts
 
 Words = Annotated[tuple[str, ...], Parameter(consume_multiple=True, show_default=False)]
@@ -45,9 +44,8 @@ def report(
     """
     from polyseme.explorer import report as reports
 
-    paths = [name if name == "-" else Path(name) for name in inputs]
     reports.report(
-        paths,
+        as_sources(inputs),
         output,
         vectors,
         words=words,

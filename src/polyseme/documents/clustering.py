@@ -14,15 +14,17 @@ from polyseme.corpus.corpus import Corpus
 from polyseme.corpus.preparation import prepare
 from polyseme.documents.agreement import Agreement, find_classes
 from polyseme.documents.counting import distinct_documents, document_counts
-from polyseme.documents.embedder import Embedder, Model
+from polyseme.documents.embedder import Embedder, given_model
 from polyseme.documents.embedding import inverse_frequencies, tf_idf
 from polyseme.documents.keywords import FUNCTION_WORDS, cluster_keywords
 from polyseme.documents.kmeans import closeness, largest_first
 from polyseme.documents.search import Matches, best_matches, report_empty
 from polyseme.documents.topic_vectors import topic_vectors
 from polyseme.documents.topics import document_points, find_topics
+from polyseme.encoders.encoder import Encoder
 from polyseme.errors import InputError
 from polyseme.progress import task
+from polyseme.storage.files import PathLike
 from polyseme.training.settings import checked
 from polyseme.vectors.nearest import Floats, Rows
 from polyseme.vectors.vectors import Vectors
@@ -75,16 +77,17 @@ class Clustering:
 
 def cluster(
     source: Any,
-    model: Model | None = None,
+    vectors: Vectors | PathLike | None = None,
     k: int | None = None,
     *,
+    encoder: Encoder | PathLike | None = None,
     labels: str | Iterable[Any] | None = None,
     seed: int = 1,
     **options: Any,
 ) -> Clustering:
     """Group the documents of ``source``, which is anything that `prepare` reads.
 
-    ``model`` is word vectors, their path or an `Encoder`; without one, vectors are trained on
+    With neither word ``vectors`` nor an ``encoder`` (or its name), vectors are trained on
     the documents. Without ``k``, it is chosen from 2 to 30. ``labels`` (a column's name, or a
     value for each document) are used only to score the result. The documents' order does not
     matter, and copies of a document count once.
@@ -95,17 +98,16 @@ def cluster(
     (1.0, ['banks', 'otters'])
     """
     check_settings(k, seed)
-    embedder = None if model is None else Embedder(model)
+    model = given_model(vectors, encoder)
     corpus = prepare(source, **options)
     classes = find_classes(corpus, labels)
     distinct, places = distinct_documents(corpus)
     counts = document_counts(corpus)[distinct]
     _check_enough(int(np.count_nonzero(np.diff(counts.indptr))), k)
-    if embedder is None and (trained := topic_model(corpus, seed)):
-        embedder = Embedder(trained)
+    model = model or topic_model(corpus, seed)
     # The matrices are thin, so threads inside BLAS gain nothing, and they would change its sums.
     with task("Clustering"), threadpool_limits(1):
-        meanings = embedder.fit(corpus, distinct) if embedder else None
+        meanings = Embedder(model).fit(corpus, distinct) if model else None
         weights = _weights(corpus, counts)
         points = document_points(weights, meanings, seed)
         usable = points.any(axis=1)

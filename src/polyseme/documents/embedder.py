@@ -22,7 +22,6 @@ from polyseme.vectors.nearest import Floats, Rows
 from polyseme.vectors.vectors import Vectors
 
 Weighting = Literal["tfidf", "mean"]
-Model: TypeAlias = Vectors | Encoder | PathLike
 Documents: TypeAlias = Corpus | Sequence[str]
 
 WORDS_FOR_CENTRE = 50_000
@@ -32,9 +31,8 @@ TEXTS_AT_ONCE = 2_000
 class Embedder:
     """Learns a collection's word weights and centre, so that later texts land in its space."""
 
-    def __init__(self, model: Model, weighting: Weighting = "tfidf") -> None:
-        check_weighting(weighting)
-        self.model = model if isinstance(model, Encoder) else load_vectors(model)
+    def __init__(self, model: Vectors | Encoder, weighting: Weighting = "tfidf") -> None:
+        self.model = model
         self.weighting = weighting
 
     def fit(self, documents: Documents, only: Rows | None = None) -> Floats:
@@ -58,6 +56,17 @@ class Embedder:
 
     def _finished(self, rows: Floats) -> Floats:
         return rows if self.weighting == "mean" else embedding.centred(rows, self._centre)
+
+
+def given_model(
+    vectors: Vectors | PathLike | None, encoder: Encoder | PathLike | None
+) -> Vectors | Encoder | None:
+    """Open whichever of the two was given."""
+    if encoder is None:
+        return None if vectors is None else load_vectors(vectors)
+    if vectors is not None:
+        raise SettingError("Give vectors or an encoder, not both.")
+    return encoder if isinstance(encoder, Encoder) else Encoder(encoder)
 
 
 def check_weighting(weighting: str) -> None:

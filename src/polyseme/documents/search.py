@@ -9,9 +9,12 @@ import numpy as np
 
 from polyseme.corpus.corpus import Corpus
 from polyseme.corpus.preparation import prepare
-from polyseme.documents.embedder import Embedder, Model, Weighting, check_weighting
+from polyseme.documents.embedder import Embedder, Weighting, check_weighting, given_model
+from polyseme.encoders.encoder import Encoder
 from polyseme.errors import InputError, SettingError, warn
+from polyseme.storage.files import PathLike
 from polyseme.vectors.nearest import Floats, Rows, unit_rows
+from polyseme.vectors.vectors import Vectors
 
 OPENING_CHARACTERS = 100
 
@@ -97,32 +100,32 @@ class DocumentVectors:
 
 def document_vectors(
     source: Any,
-    model: Model | None = None,
+    vectors: Vectors | PathLike | None = None,
     *,
+    encoder: Encoder | PathLike | None = None,
     weighting: Weighting = "tfidf",
     seed: int = 1,
     **options: Any,
 ) -> DocumentVectors:
     """A vector for each document of ``source``, which is anything that `prepare` reads.
 
-    ``model`` is word vectors, their path or an `Encoder`; without one, vectors are trained on
+    With neither word ``vectors`` nor an ``encoder`` (or its name), vectors are trained on
     the documents. "mean" is the plain mean of a document's word vectors. "tfidf" weighs rare
     words more, and removes the direction that all words share and that all documents share.
 
-    >>> from polyseme import Vectors
     >>> pets = Vectors(["cat", "kitten", "trout"], [[1, 0], [0.8, 0.6], [0, 1]])
     >>> documents = document_vectors(["A cat.", "Trout, trout!"], pets, weighting="mean")
     >>> documents.search("kitten", k=1)[0].opening
     'A cat.'
     """
     check_weighting(weighting)
-    embedder = None if model is None else Embedder(model, weighting)
+    model = given_model(vectors, encoder)
     corpus = prepare(source, **options)
-    if embedder is None:
+    if model is None:
         from polyseme.documents.topic_vectors import topic_vectors
 
-        embedder = Embedder(topic_vectors(corpus, seed), weighting)
-    documents = DocumentVectors(corpus, embedder)
+        model = topic_vectors(corpus, seed)
+    documents = DocumentVectors(corpus, Embedder(model, weighting))
     report_empty(corpus, documents.empty, "a vector of zeros")
     return documents
 
@@ -145,7 +148,6 @@ def opening(corpus: Corpus, row: int) -> str:
 
 def report_empty(corpus: Corpus, rows: Sequence[int] | Rows, outcome: str) -> None:
     if len(rows):
-        names = ", ".join(corpus.document_names[row] for row in rows[:5]) + ", ..." * (
-            len(rows) > 5
-        )
+        names = ", ".join(corpus.document_names[row] for row in rows[:5])
+        names += ", ..." * (len(rows) > 5)
         warn(f"Empty documents, with no usable word, get {outcome}. Found {len(rows):,}: {names}")

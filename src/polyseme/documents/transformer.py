@@ -7,27 +7,35 @@ from sklearn.base import BaseEstimator, ClassNamePrefixFeaturesOutMixin, Transfo
 from sklearn.utils.validation import check_is_fitted
 
 from polyseme.corpus.preparation import prepare
-from polyseme.documents.embedder import Embedder, Model, Weighting, check_weighting
+from polyseme.documents.embedder import Embedder, Weighting, check_weighting, given_model
+from polyseme.encoders.encoder import Encoder
 from polyseme.errors import InputError
+from polyseme.storage.files import PathLike
 from polyseme.vectors.nearest import Floats
+from polyseme.vectors.vectors import Vectors
 
 
 class DocumentVectorizer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, BaseEstimator):  # type: ignore[misc]
     """Turns texts into the vectors of `document_vectors`.
 
-    Word weights, and word vectors if no ``model`` is given, are learnt in ``fit`` alone, so
+    Word weights, and word vectors if none are given, are learnt in ``fit`` alone, so
     held-out texts do not leak into them. A text with no known word becomes zeros.
 
-    >>> from polyseme import Vectors
     >>> pets = Vectors(["cat", "trout"], [[1, 0], [0, 1]])
     >>> DocumentVectorizer(pets, weighting="mean").fit_transform(["Cat and trout", ""]).tolist()
     [[0.5, 0.5], [0.0, 0.0]]
     """
 
     def __init__(
-        self, model: Model | None = None, weighting: Weighting = "tfidf", seed: int = 1
+        self,
+        vectors: Vectors | PathLike | None = None,
+        *,
+        encoder: Encoder | PathLike | None = None,
+        weighting: Weighting = "tfidf",
+        seed: int = 1,
     ) -> None:
-        self.model = model
+        self.vectors = vectors
+        self.encoder = encoder
         self.weighting = weighting
         self.seed = seed
 
@@ -37,7 +45,7 @@ class DocumentVectorizer(ClassNamePrefixFeaturesOutMixin, TransformerMixin, Base
 
     def fit_transform(self, X: Iterable[str], y: Any = None) -> Floats:
         check_weighting(self.weighting)
-        texts, model = _texts(X), self.model
+        texts, model = _texts(X), given_model(self.vectors, self.encoder)
         if model is None:
             from polyseme.documents.topic_vectors import topic_vectors
 

@@ -19,7 +19,7 @@ from polyseme.vectors.vectors import Vectors
 
 Source: TypeAlias = Vectors | PathLike
 DEFAULT_WORDS = 300
-FUNCTION_WORDS = 100  # The very commonest words say little, so the default map begins after them.
+SKIPPED_WORDS = 100  # The very commonest words say little, so the default map begins after them.
 MOST_WORDS = 200_000
 MOST_COLOURS = 12
 
@@ -65,7 +65,7 @@ def ranked_words(
     vectors: Vectors, ranks: tuple[int, int] | None, method: Method = "tsne", seed: int = 1
 ) -> Scene:
     """The words from one frequency rank to another, both included and counted from 1."""
-    skipped = min(FUNCTION_WORDS, max(len(vectors) - DEFAULT_WORDS, 0))
+    skipped = min(SKIPPED_WORDS, max(len(vectors) - DEFAULT_WORDS, 0))
     first, last = ranks or (skipped + 1, skipped + DEFAULT_WORDS)
     if not 1 <= first <= min(last, len(vectors)):
         raise SettingError(f"ranks must rise, from between 1 and {len(vectors):,}, not {ranks}.")
