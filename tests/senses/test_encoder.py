@@ -53,7 +53,7 @@ def test_the_targets_of_a_sentence_share_one_pass(encoder, monkeypatch):
 
 def test_a_model_with_an_encoder_knows_words_it_never_saw(encoder, tmp_path, dask_client):
     uses = [Context(text, "bank") for text in (RIVER, MONEY)]
-    new = [Context(t, "bank") for t in ("Otters nest in a stream's bank", "My bank charges fees")]
+    new = [Context(t, "bank") for t in ("Otters nest along that bank", "My bank charges fees")]
     LinearSenses(encoder=encoder).fit(uses, ["river", "money"]).save(tmp_path / "model")
     model = ps.load(tmp_path / "model")
     assert model.predict(new).tolist() == ["river", "money"]

@@ -77,6 +77,12 @@ def test_the_linear_model_does_not_neglect_a_rare_sense(training, held_out):
     assert model.score(*of_word(held_out, "bass")) > 0.95
 
 
+def test_in_a_tiny_table_a_stop_word_does_not_outweigh_a_content_word():
+    uses = [Context(text, "bank") for text in ("of the muddy old bank", "bank gave her a loan")]
+    model = LinearSenses(sparse=True, ngram=0).fit(uses, ["shore", "money"])
+    assert model.explain(Context("bank is now ever so muddy for her a", "bank")).sense == "shore"
+
+
 def test_given_vectors_speak_for_words_that_no_label_had():
     words = ["river", "stream", "loan", "credit"]
     matrix = np.float32([[1, 0], [1, 0.1], [0, 1], [0.1, 1]])

@@ -138,7 +138,8 @@ def linear_values(found: csr_array, rarity: Floats) -> csr_array:
     """Words weighted by closeness and rarity, to length one, beside the positional features."""
     rows = _entry_rows(found)
     weighted = found.data * rarity[found.indices]
-    lengths = np.sqrt(np.bincount(rows, weighted**2, found.shape[0]), dtype=np.float32) + 1e-9
+    lengths = np.sqrt(np.bincount(rows, weighted**2, found.shape[0]), dtype=np.float32)
+    lengths = np.maximum(lengths, 1)  # A lone known "the" must not be stretched to a full say.
     values = np.where(weighted > 0, weighted / lengths[rows], np.float32(LOCAL_VALUE))
     return csr_array((values, found.indices, found.indptr), found.shape)
 

@@ -3,21 +3,16 @@
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
-from polyseme.senses.examples import Examples, Reals
+from polyseme.senses.examples import STOP_WORDS, Examples, Reals
 from polyseme.senses.spelling import fold, inflections
-
-_STOP_WORDS = sorted(
-    ENGLISH_STOP_WORDS - {"system", "interest", "bill", "fire", "mill", "computer"}
-)
 
 
 def content_words(features: pl.Series, target: str) -> NDArray[np.bool_]:
     """Which features are words that could name a topic: not numbers, stop words or the target."""
     word = fold(target)
     is_word = features.str.contains(r"^\p{L}[\p{L}\p{M}\d_-]+$")
-    return (is_word & ~features.is_in([*_STOP_WORDS, word, *inflections(word)])).to_numpy()
+    return (is_word & ~features.is_in([*STOP_WORDS, word, *inflections(word)])).to_numpy()
 
 
 def distinctiveness(examples: Examples) -> Reals:

@@ -10,6 +10,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
+from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from polyseme.senses.collocations import Collocations
 from polyseme.senses.context import Context, rows_by_word
@@ -22,6 +23,9 @@ UNLABELLED = -1
 # With few other contexts to go by, every feature is taken to be this common elsewhere.
 USUAL_SHARE, USUAL_CONTEXTS = 0.0004, 200
 COMMON_ELSEWHERE = 100
+# A few rows cannot show that "a" is common, so some more are imagined that hold every stop word.
+IMAGINED_CONTEXTS = 10
+STOP_WORDS = sorted(ENGLISH_STOP_WORDS - {"system", "interest", "bill", "fire", "mill"})
 
 
 @dataclass(frozen=True)
@@ -71,6 +75,8 @@ def split_by_word(
     found = found.distinct()
     found.matrix.sum_duplicates()
     overall = np.bincount(found.matrix.indices, minlength=len(found.names))
+    imagined = IMAGINED_CONTEXTS * found.names.is_in(STOP_WORDS).to_numpy()
+    rarity = np.log((len(contexts) + IMAGINED_CONTEXTS + 1) / np.maximum(overall + imagined, 1))
     for rows in rows_by_word(contexts).values():
         part = found.matrix[rows]
         used, columns, here = np.unique(part.indices, return_inverse=True, return_counts=True)
@@ -84,7 +90,7 @@ def split_by_word(
             features=found.names.gather(used),
             matrix=csr_array((part.data, columns, part.indptr), (len(rows), len(used))),
             elsewhere=(overall[used] - here + USUAL_SHARE * USUAL_CONTEXTS) / others,
-            rarity=np.log((len(contexts) + 1) / overall[used]),
+            rarity=rarity[used],
             vectors=vectors[rows],
         )
 
