@@ -33,7 +33,7 @@ def sample(tmp_path_factory):
     return folder
 
 
-@pytest.mark.parametrize("page", filter(examples, PAGES), ids=lambda page: page.name)
+@pytest.mark.parametrize("page", [*filter(examples, PAGES)], ids=lambda page: page.name)
 def test_examples_run(page, sample, tmp_path):
     if any("en_core_web_sm" in code for _, code in examples(page)):
         pytest.importorskip("en_core_web_sm")

@@ -50,7 +50,7 @@ def read(tmp_path_factory):
         ("3 3\n" + ROWS).replace(" ", "\t"),
         ROWS.replace(" ", "  ").replace("\n", "\n  "),
         ROWS.replace("0.5", "+5.0E-1").replace("0.25", ".25"),
-        gzip.compress(ROWS.encode()),
+        gzip.compress(ROWS.encode(), mtime=0),
         lzma.compress(binary()),
         binary(),
         binary(end=b"\n"),
@@ -108,7 +108,7 @@ def test_mended_files_warn(read, content, message, words):
         (b"2000000000 60000" + binary()[3:], "declares 2,000,000,000 words"),
         (binary() + b"more", "4 bytes follow"),
         (binary(matrix=[[1, 1, 1], [1, np.nan, 1], [1, 1, 1]]), "'elk' is not finite"),
-        (gzip.compress(ROWS.encode())[:-9], "damaged"),
+        (gzip.compress(ROWS.encode(), mtime=0)[:-9], "damaged"),
         (pickle.dumps({}), "is a pickle"),
         ("2000000000 60000\n", "declares 2,000,000,000 words, and 0"),
         ("99999999999 3\n" + ROWS, "declares 99,999,999,999 words"),
@@ -146,7 +146,7 @@ def fasttext_model(tmp_path_factory):
 
 def test_fasttext_models_keep_their_subwords(read, fasttext_model):
     keyed, content = fasttext_model
-    for vectors in (read(content), read(gzip.compress(content)), ps.from_gensim(keyed)):
+    for vectors in (read(content), read(gzip.compress(content, mtime=0)), ps.from_gensim(keyed)):
         assert vectors.words == keyed.index_to_key
         assert vectors.vocabulary.counts.tolist() == [20] * 6
         np.testing.assert_allclose(vectors.matrix, keyed.vectors, atol=1e-6)
