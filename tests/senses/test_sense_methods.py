@@ -20,7 +20,9 @@ from polyseme.senses import (
     summarize,
 )
 from polyseme.senses.collocations import Collocations, read_pattern
+from polyseme.senses.induction import find_senses
 from polyseme.senses.surroundings import Surroundings
+from polyseme.vectors.nearest import unit_rows
 
 SEEDS = {"fish": ["lake"], "music": ["guitar"]}
 
@@ -171,6 +173,13 @@ def test_induction_can_answer_one(training):
     senses = InducedSenses().fit(uses).senses_
     assert [len(senses[word]) for word in ("perch", "bass", "crane")] == [1, 1, 3]
     assert len(InducedSenses(k=2).fit(uses).senses_["perch"]) == 2
+
+
+def test_a_rare_sense_far_from_the_rest_is_not_lost():
+    centres = np.repeat(np.eye(3, 40), [500, 500, 15], axis=0)
+    noise = np.random.default_rng(0).normal(0, 0.1, centres.shape)
+    labels = find_senses(unit_rows(np.float32(centres + noise)), None, seed=1)
+    assert np.bincount(labels).tolist() == [500, 500, 15]
 
 
 def test_summaries_show_what_each_sense_is_about(training, topics):

@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from scipy.sparse import csr_array
 
-from polyseme.documents.kmeans import centroids, kmeans, memberships
+from polyseme.documents.kmeans import centroids, kmeans, largest_first, memberships
 from polyseme.errors import warn
 from polyseme.senses.context import Context
 from polyseme.senses.deciders import Decider
@@ -23,6 +23,7 @@ NEIGHBOURS = 8
 BALANCE = 0.15  # Silhouettes alone would rather split off a few near copies than part two senses.
 MOST_ALIKE = 0.9  # Clusters whose centres all have a higher cosine are parts of one sense.
 MOST_LEAK = 0.4  # So are clusters that share more of their neighbours.
+ISLAND_SHARE, ISLAND_COSINE = 0.1, 0.4
 TRUST = 0.2
 
 
@@ -79,11 +80,22 @@ def find_senses(points: Floats, k: int | None, seed: int) -> Rows:
         return kmeans(smooth, min(k, len(points)), seed=seed)
     one = np.zeros(len(points), np.intp)
     sizes = range(2, min(MOST_SENSES, len(points) // FEWEST_USES) + 1)
-    candidates = (kmeans(smooth, size, seed=seed, restarts=4) for size in sizes)
+    candidates = [kmeans(smooth, size, seed=seed, restarts=4) for size in sizes]
     best = max(candidates, key=lambda labels: separation(points, labels), default=one)
     centres = centroids(points, best, best.max() + 1)
     is_split = (centres @ centres.T).min() < MOST_ALIKE and leak(graph, best) < MOST_LEAK
-    return best if is_split else one
+    labels = best if is_split else one
+    return _with_islands(points, labels, candidates[-1]) if candidates else labels
+
+
+def _with_islands(points: Floats, labels: Rows, finest: Rows) -> Rows:
+    """Give a sense to each small cluster that is far from all the rest, as a rare sense is."""
+    sizes, centres = np.bincount(finest), centroids(points, finest, finest.max() + 1)
+    closest = (centres @ centres.T - 2 * np.eye(len(centres))).max(axis=1)
+    is_small = (sizes >= FEWEST_USES) & (sizes < ISLAND_SHARE * len(points))
+    is_island = is_small & (closest < ISLAND_COSINE)
+    marked = np.where(is_island[finest], labels.max() + 1 + finest, labels)
+    return largest_first(np.unique(marked, return_inverse=True)[1])
 
 
 def leak(graph: csr_array, labels: Rows) -> float:

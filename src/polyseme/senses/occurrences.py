@@ -44,9 +44,7 @@ def contexts(
     forms += spelling.inflections(word) if inflections else []
     if found := uses_of(corpus, word, forms, limit):
         return found
-    close = corpus.vocabulary.suggestions(corpus.tokenizer.normalize(word))
-    hint = f" Did you mean {', '.join(close)}?" if close else ""
-    raise InputError(f"'{word}' does not occur in the text.{hint}")
+    raise InputError(corpus.absence(word))
 
 
 def uses_of(
