@@ -54,6 +54,38 @@ def test_unknown_words_are_reported_by_row_and_formulas_stay_text(cli, sheet, tm
     assert read_table("out.tsv")["predicted"].to_list() == ["fish", ""]
 
 
+def test_exported_rules_find_the_spellings_that_the_model_does(cli, sheet, tmp_path):
+    table = sheet("word\ttext\tsense\nbank\triver banks\tshore\nbank\tbank loan\tmoney\n")
+    (tmp_path / "new.txt").write_text("The river banks flood. A bank loan.")
+    cli("senses", "train", table, "-o", "model", "--method", "decision-list")
+    cli("senses", "rules", "model", "-o", "rules.csv")
+    cli("senses", "label", "rules.csv", "new.txt", "-o", "out.tsv")
+    assert read_table("out.tsv")["predicted"].to_list() == ["shore", "money"]
+
+
+@pytest.mark.parametrize("header", ["Meaning", "Remark"])
+def test_a_sheet_about_one_word_keeps_its_rows_and_columns(cli, tmp_path, header):
+    (tmp_path / "rules.csv").write_text("word,pattern,sense\nMS,valve,stenosis\nMS,*,sclerosis\n")
+    (tmp_path / "ms.csv").write_text(f"Sentence;{header};evidence\nMS. MS.;;chart\nA valve;;echo\n")
+    command = "senses", "label", "rules.csv", "ms.csv", "-o", "out.tsv"
+    if header == "Meaning":
+        assert "name it with --word" in cli(*command).err
+    assert cli(*command, "--word", "MS").status == 0
+    rows = read_table("out.tsv").select("input_evidence", "predicted").rows()
+    assert rows == [("chart", "sclerosis"), ("echo", "stenosis")]
+
+
+def test_word_chooses_rows_of_a_table_and_is_refused_for_text(cli, sheet):
+    table = sheet("word\ttext\tsense\nMS\tMS\ta\nMS\tan MS\tb\nPE\tPE\tc\nPE\ta PE\td\n")
+    command = "senses", "train", table, "-o", "model", "--method", "decision-list", "--json"
+    assert {row["word"] for row in cli(*command, "--word", "pe").json} == {"PE"}
+    assert "no row for RA" in cli(*command, "--word", "RA").err
+    assert (
+        "is text" in cli("senses", "label", "model", "text.txt", "-o", "o.tsv", "--word", "PE").err
+    )
+    assert "Only one" not in cli("senses", "evaluate", table, "--method", "decision-list").err
+
+
 def test_labelling_on_a_cluster(cli, dask_client):
     cli("senses", "train", "train.tsv", "-o", "model")
     cli("senses", "label", "model", "text.txt", "-o", "local.tsv")

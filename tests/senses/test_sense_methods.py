@@ -201,3 +201,10 @@ def test_a_few_corrections_split_a_sense(training):
     lumped = LinearSenses().fit(uses, [sense.replace("paper", "bird") for sense in senses])
     rows = [row for row, sense in enumerate(senses) if sense == "paper"][:2]
     assert lumped.corrected(uses, dict.fromkeys(rows, "paper")).score(uses, senses) > 0.9
+
+
+def test_a_word_common_to_two_senses_does_not_cost_hyperlex_a_hub():
+    texts = ["lake boat rod bait net bass", "bass drums band song tune amp"] * 10
+    texts += [f"{text} zone" for text in texts[:6]]
+    model = ps.senses.HyperLex().fit(Context(text, "bass") for text in texts)
+    assert model.senses_ == {"bass": ["amp", "bait"]}

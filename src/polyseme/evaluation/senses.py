@@ -1,5 +1,6 @@
 """Score sense labels against a baseline: for a fitted model, or by cross-validation."""
 
+import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
@@ -110,7 +111,9 @@ def cross_validate(
     fold_of = np.full(groups.max() + 1, -1)
     fold_of[dealt] = np.arange(len(dealt)) % folds
     predicted = np.full(len(uses), None)
-    with task("Cross-validating", min(folds, len(dealt))) as bar:
+    with task("Cross-validating", min(folds, len(dealt))) as bar, warnings.catch_warnings():
+        # That a fold lacks a rare word or sense is no fault of the table.
+        warnings.filterwarnings("ignore", "Only one sense is labelled|No use of .* is labelled")
         for number in range(min(folds, len(dealt))):
             held = fold_of[groups] == number
             train, test = np.flatnonzero(~held), np.flatnonzero(held)

@@ -18,6 +18,7 @@ HEAVIEST_EDGE = 0.9
 HUB_NEIGHBOURS = 3
 HUB_WEIGHT = 0.8
 HUB_SHARE = 0.02
+OWN_NEIGHBOURS = 2 / 3  # Not all, since words such as "large" are neighbours of every sense.
 # The published least counts, 10 for a word and 5 for an edge, are these at 2,500 contexts.
 WORD_COUNT, EDGE_COUNT = 0.2, 0.1  # Times the square root of the number of contexts.
 LEAST_LIFT = 4  # A word must be this much commoner here than around the other targets.
@@ -101,7 +102,7 @@ def _graph(present: csr_array, least_edge: float) -> csr_array:
 def _hubs(graph: csr_array, candidates: int) -> list[int]:
     """Take the commonest word whose neighbours are close; remove it and them; go on.
 
-    A word that shares a neighbour with an earlier hub is taken for a topic within that sense.
+    A word that shares many neighbours with earlier hubs is taken for a topic within their senses.
     """
     free = np.ones(graph.shape[0], bool)
     hubs = []
@@ -110,7 +111,7 @@ def _hubs(graph: csr_array, candidates: int) -> list[int]:
         neighbours = graph.indices[edges]
         closest = np.sort(graph.data[edges])[:HUB_NEIGHBOURS] - 1
         is_dense = len(closest) == HUB_NEIGHBOURS and closest.mean() <= HUB_WEIGHT
-        if is_dense and free[word] and free[neighbours].all():
+        if is_dense and free[word] and free[neighbours].mean() > OWN_NEIGHBOURS:
             hubs.append(word)
             free[neighbours] = free[word] = False
     return hubs

@@ -10,12 +10,12 @@ from polyseme.senses.collocations import ngram_of, read_pattern
 from polyseme.senses.deciders import NO_ANSWER, OTHERWISE, HubTree, RuleList
 from polyseme.senses.decision_list import DecisionList
 from polyseme.senses.model import SenseModel, WordModel
-from polyseme.senses.spelling import fold
+from polyseme.senses.spelling import fold, other_spellings
 from polyseme.storage.files import PathLike
 from polyseme.text.files import display_name
 from polyseme.text.tables import LINE, read_table
 
-NEEDED, NUMBERS = ("word", "pattern", "sense"), ("score", "hits", "uses", "window")
+NEEDED, OPTIONAL = ("word", "pattern", "sense"), ("aliases", "score", "hits", "uses", "window")
 _COUNT = re.compile(r"\d{0,12}|\d{1,3}([,.\s]\d{3}){1,3}")  # Spreadsheets may group the digits.
 
 
@@ -33,7 +33,11 @@ def rule_table(model: SenseModel, word: str | None = None) -> pl.DataFrame:
         named = table.with_columns(feature=pl.coalesce("feature", "pattern"))
         return named.drop("pattern", "score", "hits", "uses")
     if "pattern" in table.columns and model.window != DecisionList().window:
-        return table.with_columns(window=model.window)
+        table = table.with_columns(window=model.window)
+    forms = {known.word: ", ".join(known.forms) for known in words if known.forms}
+    if "pattern" in table.columns and forms:  # Without them, a corpus would yield fewer uses.
+        spelt = pl.col("word").replace_strict(forms, default=None)
+        return table.with_columns(aliases=pl.when(pl.col("word").is_last_distinct()).then(spelt))
     return table
 
 
@@ -61,19 +65,21 @@ def read_rules(path: PathLike, encoding: str | None = None) -> DecisionList:
     """A decision list from a table of `word`, `pattern` and `sense`, tried from the top down.
 
     The pattern `*` gives the sense for when no rule matches; without it there is no answer then.
-    `hits` and `uses` set a rule's confidence, which is 1 where they are empty.
+    `hits` and `uses` set a rule's confidence, which is 1 where they are empty. `aliases` lists
+    other spellings of the row's word, parted by commas.
     """
     name = display_name(path)
-    table = read_table(path, encoding, columns=(*NEEDED, *NUMBERS))
+    table = read_table(path, encoding, columns=(*NEEDED, *OPTIONAL))
     if not set(NEEDED) <= set(table.columns) or "feature" in table.columns:
         raise InputError(
             f"{name} is neither a saved sense model nor a decision list's table, which has the "
             "columns word, pattern and sense."
         )
-    table = table.with_columns(pl.lit("").alias(c) for c in NUMBERS if c not in table.columns)
+    table = table.with_columns(pl.lit("").alias(c) for c in OPTIONAL if c not in table.columns)
     rules: dict[str, dict[str, tuple[str, str, float, int, int]]] = {}
+    forms: dict[str, list[str]] = {}
     windows = set()
-    for word, typed, sense, *cells, line in table.select(*NEEDED, *NUMBERS, LINE).iter_rows():
+    for word, typed, sense, aliases, *cells, line in table.select(*NEEDED, *OPTIONAL, LINE).rows():
         try:
             pattern = OTHERWISE if typed.strip() == OTHERWISE else read_pattern(typed)
             score, (hits, uses, window) = _score(cells[0]), map(_count, cells[1:])
@@ -85,10 +91,12 @@ def read_rules(path: PathLike, encoding: str | None = None) -> DecisionList:
             raise InputError(f"{name}, line {line}: {error}") from error
         rule = (word.strip(), sense.strip(), score, hits, uses)
         rules.setdefault(fold(word), {}).setdefault(pattern, rule)
+        forms.setdefault(fold(word), []).extend(aliases.split(","))
         windows.add(window)
     ngram = max(ngram_of(pattern) for listed in rules.values() for pattern in listed)
     model = DecisionList(window=max(windows) or DecisionList().window, ngram=max(ngram, 1))
-    model.space_, model.words_ = None, {word: _word(listed) for word, listed in rules.items()}
+    model.space_ = None
+    model.words_ = {word: _word(listed, forms[word]) for word, listed in rules.items()}
     return model
 
 
@@ -108,7 +116,7 @@ def _score(cell: str) -> float:
     return number
 
 
-def _word(rules: dict[str, tuple[str, str, float, int, int]]) -> WordModel:
+def _word(rules: dict[str, tuple[str, str, float, int, int]], forms: list[str]) -> WordModel:
     word = next(iter(rules.values()))[0]
     rules[OTHERWISE] = rules.pop(OTHERWISE, (word, "", 0, 0, 0))
     _, senses, scores, hits, uses = zip(*rules.values(), strict=True)
@@ -118,4 +126,4 @@ def _word(rules: dict[str, tuple[str, str, float, int, int]]) -> WordModel:
     decider = RuleList(
         pl.Series(list(rules)), sense, np.array(scores, np.float32), np.array(hits), np.array(uses)
     )
-    return WordModel(word, list(names.values()), [], uses[-1], decider)
+    return WordModel(word, list(names.values()), other_spellings(word, forms), uses[-1], decider)

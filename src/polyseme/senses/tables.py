@@ -59,8 +59,15 @@ class SenseTable:
         return cls(frame if any(use.tags for use in uses) else frame.drop("tags"), uses, labels)
 
     def with_labels(self, labels: pl.DataFrame) -> pl.DataFrame:
-        """The rows with a model's `label` columns added, in place of any from an earlier run."""
-        return self.frame.drop(LINE, *labels.columns, strict=False).hstack(labels)
+        """The rows with a model's `label` columns added, in place of those from an earlier run.
+
+        A column of the user's own that is named, say, `evidence` is kept as `input_evidence`.
+        """
+        frame = self.frame.drop(LINE, strict=False)
+        if set(labels.columns) <= set(frame.columns):
+            return frame.drop(labels.columns).hstack(labels)
+        taken = [name for name in labels.columns if name in frame.columns]
+        return frame.rename({name: f"input_{name}" for name in taken}).hstack(labels)
 
     def describe(self, rows: list[int], fact: str) -> str:
         """State a fact about some rows, naming their words and their lines in the file."""
@@ -80,9 +87,9 @@ def read_senses(
 ) -> SenseTable:
     """Read a sense table from a file or a data frame, or a Senseval XML file.
 
-    `word` is the word of a table that has no column for it. `columns` maps a role (word, text,
-    sense, document) to an unusual header. `aliases` lists other spellings of each word, and `where`
-    keeps the rows that have the given values.
+    `word` keeps that word's rows, or is the word of a table that has no column for it. `columns`
+    maps a role (word, text, sense, document) to an unusual header. `aliases` lists other spellings
+    of each word, and `where` keeps the rows that have the given values.
 
     >>> table = read_senses(pl.DataFrame({"Term": ["MS"], "Sentence": ["She has MS."]}))
     >>> table, table.contexts[0].span
@@ -100,6 +107,8 @@ def read_senses(
             raise InputError(
                 f"{name} has no column named '{headers[role][0]}'; its columns are "
                 f"{listing(frame.columns[:-1])}. Rename one, or use --{role}-column."
+                + " If every row is about one word, name it with --word."
+                * (role == "word")
             )
     for column, value in (where or {}).items():
         if column not in frame.columns:
@@ -107,6 +116,10 @@ def read_senses(
         frame = frame.filter(pl.col(column).str.strip_chars() == value)
         if frame.is_empty():
             raise InputError(f"{name} has no row whose {column} is '{value}'.")
+    if word and "word" in roles:
+        frame = frame.filter(pl.Series([fold(cell) == fold(word) for cell in frame[roles["word"]]]))
+        if frame.is_empty():
+            raise InputError(f"{name} has no row for {word}.")
     cells = {r: frame[roles[r]].to_list() if r in roles else [""] * len(frame) for r in HEADERS}
     cells["word"] = cells["word"] if "word" in roles else [word] * len(frame)
     others = {fold(key): tuple(names) for key, names in (aliases or {}).items()}
@@ -132,7 +145,8 @@ def is_sense_table(
     known = [*_flat(HEADERS), *(columns or {}).values()]
     with suppress(InputError, StopIteration), files.open_binary(path) as stream:
         first = next(records.read_records(stream, files.display_name(path), encoding, known))[1]
-        return "word" in _roles(first, HEADERS) or "sense" in first
+        # A column named label is more often a document's class.
+        return bool(first.keys() & {*HEADERS["word"], *HEADERS["sense"]} - {"label"})
     return False
 
 

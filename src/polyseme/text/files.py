@@ -136,8 +136,8 @@ def scrubbed(text: str) -> str:
 
 def _undecodable(name: str, line: int, encoding: str) -> InputError:
     return InputError(
-        f"{name}, line {line}: this is not {encoding} text. Name the file's encoding with "
-        "--encoding (encoding= in Python), such as --encoding cp1252."
+        f"{name}, line {line}: this is not {encoding} text. Save the file as UTF-8, or name its "
+        "encoding with --encoding (encoding= in Python), such as --encoding cp1252."
     )
 
 

@@ -36,7 +36,7 @@ class UseOptions:
     Parameters
     ----------
     word
-        The word of a table that has no column for it.
+        Read only this word's rows; or the word of a table that has no column for it.
     word_column
         The header of the words' column, if it is not word, abbreviation, acronym or term.
     sense_column

@@ -73,7 +73,6 @@ def induce(
         if output and os.path.realpath(output) == os.path.realpath(model_path):
             raise SettingError("The table and the model need different paths.")
     table = reading.open_source(source, uses, text)
-    words = (*words, *filter(None, [uses.word]))
     if isinstance(table, Corpus):
         reading.learn_vectors_from(table, model)
         table = reading.find_uses(table, words or words_to_split(table, model, top), uses)

@@ -11,16 +11,25 @@ from polyseme.senses.model import SenseModel
 from polyseme.senses.occurrences import contexts
 from polyseme.senses.spelling import fold
 from polyseme.senses.tables import SenseTable, is_sense_table, read_senses
+from polyseme.text.files import format_suffix
+from polyseme.text.records import TABLE_SUFFIXES
 
 
 def open_source(
     source: str, uses: UseOptions, text: TextOptions, model: SenseModel | None = None
 ) -> SenseTable | Corpus:
     is_piped_table = source == "-" and text.format in ("csv", "tsv", "jsonl")
-    if is_piped_table or is_sense_table(source, _columns(uses, text), text.encoding):
+    is_word_table = uses.word and format_suffix(source) in TABLE_SUFFIXES
+    if (
+        is_piped_table
+        or is_word_table
+        or is_sense_table(source, _columns(uses, text), text.encoding)
+    ):
         return open_table(source, uses, text, model)
-    if uses.where or uses.document_column:
-        raise SettingError(f"{source} is text, not a table of uses with a column named word.")
+    if uses.word or uses.where or uses.document_column:
+        raise SettingError(
+            f"{source} is text, and --word, --where and --document-column are for a table of uses."
+        )
     return read_corpus([source], text)
 
 
