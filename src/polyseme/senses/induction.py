@@ -83,8 +83,8 @@ def find_senses(points: Floats, k: int | None, seed: int) -> Rows:
     candidates = [kmeans(smooth, size, seed=seed, restarts=4) for size in sizes]
     best = max(candidates, key=lambda labels: separation(points, labels), default=one)
     centres = centroids(points, best, best.max() + 1)
-    is_split = (centres @ centres.T).min() < MOST_ALIKE and leak(graph, best) < MOST_LEAK
-    labels = best if is_split else one
+    is_apart = best.any() and (centres @ centres.T).min() < MOST_ALIKE
+    labels = best if is_apart and leak(graph, best) < MOST_LEAK else one
     return _with_islands(points, labels, candidates[-1]) if candidates else labels
 
 
