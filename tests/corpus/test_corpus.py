@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from polyseme import Corpus, SettingError, StoreError, load, prepare
@@ -50,6 +50,7 @@ def test_a_word_leads_back_to_what_was_written(corpus):
 
 
 @given(st.lists(st.text("aİé😀 .!?\"(\n\t\x1c\u2028'न", max_size=30), max_size=5), st.booleans())
+@example(["\u2028"], True)
 def test_any_text_is_kept_and_every_token_is_found_in_it(texts, tokenized):
     texts = ["First word", *texts]
     corpus = prepare(texts, tokenized=tokenized, threads=1)

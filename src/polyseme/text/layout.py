@@ -3,7 +3,8 @@
 import re
 from collections.abc import Iterable, Sized
 from functools import partial
-from itertools import chain, groupby, pairwise
+from itertools import chain, groupby, pairwise, repeat
+from string import whitespace
 from typing import Literal
 
 import numpy as np
@@ -118,8 +119,9 @@ def sentence_spans(text: str, language: str | None) -> NDArray[np.int64]:
     split = partial(_sentences, language)
     parts = list(chain.from_iterable(map(split, lines)) if language else lines)
     ends = np.cumsum(_lengths(parts))
-    starts = ends - _lengths(map(str.lstrip, parts))
-    sizes = _lengths(map(str.strip, parts))
+    spaces = repeat(None if language else whitespace)  # A ready-made token may be a Unicode space.
+    trimmed = list(map(str.lstrip, parts, spaces))
+    starts, sizes = ends - _lengths(trimmed), _lengths(map(str.rstrip, trimmed, spaces))
     return np.column_stack([starts, starts + sizes])[sizes > 0]
 
 
