@@ -15,10 +15,13 @@ from .errors import PolysemeWarning as PolysemeWarning
 from .errors import SettingError as SettingError
 from .errors import StoreError as StoreError
 from .evaluation.scores import evaluate as evaluate
+from .evaluation.senses import cross_validate as cross_validate
+from .evaluation.senses import evaluate_senses as evaluate_senses
 from .explorer.report import report as report
 from .explorer.server import explore as explore
 from .lexicon.refinement import refine as refine
 from .loading import load as load
+from .speeches import demo_speeches as demo_speeches
 from .text.tokens import Tokenizer as Tokenizer
 from .training.api import train as train
 from .training.collocates import collocates as collocates
@@ -32,6 +35,3 @@ from .vectors.keyed_vectors import to_gensim as to_gensim
 from .vectors.lookup import UnknownWordError as UnknownWordError
 from .vectors.vectors import Vectors as Vectors
 from .vocabulary import Vocabulary as Vocabulary
-from .evaluation.senses import cross_validate as cross_validate
-from .evaluation.senses import evaluate_senses as evaluate_senses
-from .speeches import demo_speeches as demo_speeches

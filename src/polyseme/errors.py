@@ -2,7 +2,10 @@
 
 import importlib
 import warnings
+from collections.abc import Iterable
 from typing import Any
+
+LISTED = 10
 
 
 class PolysemeError(Exception):
@@ -31,6 +34,16 @@ class MissingExtraError(PolysemeError, ImportError):
 
 class PolysemeWarning(UserWarning):
     """The work went on, but the user should know how their input was read."""
+
+
+def listing(names: Iterable[object]) -> str:
+    """
+    >>> listing(range(12))
+    '0, 1, 2, 3, 4, 5, 6, 7, 8, 9 and 2 more'
+    """
+    listed = list(map(str, names))
+    rest = f" and {len(listed) - LISTED:,} more" if len(listed) > LISTED else ""
+    return ", ".join(listed[:LISTED]) + rest
 
 
 def warn(message: str) -> None:

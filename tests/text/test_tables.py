@@ -145,3 +145,9 @@ def test_a_workbook_with_an_odd_zip_version_is_still_read(tmp_path):
     at = content.index(b"PK\x01\x02") + 6  # The zip version that the first part needs.
     (tmp_path / "t.xlsx").write_bytes(content[:at] + b"\xe4" + content[at + 1 :])
     assert read_table(tmp_path / "t.xlsx", columns=["text"])["text"].to_list() == ["otters"]
+
+
+def test_csv_beyond_ascii_is_marked_for_excel_and_reads_back(tmp_path):
+    write_table(pl.DataFrame({"text": ["5 µg"], "sense": ["dose"]}), tmp_path / "t.csv")
+    assert (tmp_path / "t.csv").read_bytes().startswith(b"\xef\xbb\xbftext")
+    assert read_table(tmp_path / "t.csv", columns=["text"])["text"].to_list() == ["5 µg"]

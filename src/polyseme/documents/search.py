@@ -11,7 +11,7 @@ from polyseme.corpus.corpus import Corpus
 from polyseme.corpus.preparation import prepare
 from polyseme.documents.embedder import Embedder, Weighting, check_weighting, given_model
 from polyseme.encoders.encoder import Encoder
-from polyseme.errors import InputError, SettingError, warn
+from polyseme.errors import InputError, SettingError, listing, warn
 from polyseme.storage.files import PathLike
 from polyseme.vectors.nearest import Floats, Rows, unit_rows
 from polyseme.vectors.vectors import Vectors
@@ -148,6 +148,5 @@ def opening(corpus: Corpus, row: int) -> str:
 
 def report_empty(corpus: Corpus, rows: Sequence[int] | Rows, outcome: str) -> None:
     if len(rows):
-        names = ", ".join(corpus.document_names[row] for row in rows[:5])
-        names += ", ..." * (len(rows) > 5)
+        names = listing(corpus.document_names[row] for row in rows)
         warn(f"Empty documents, with no usable word, get {outcome}. Found {len(rows):,}: {names}")

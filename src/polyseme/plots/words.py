@@ -7,7 +7,7 @@ import numpy as np
 
 from polyseme.documents.kmeans import kmeans
 from polyseme.documents.topics import leading_components
-from polyseme.errors import InputError, SettingError, warn
+from polyseme.errors import InputError, SettingError, listing, warn
 from polyseme.plots.drawing import MOST_LABELS
 from polyseme.plots.figure import Plot
 from polyseme.plots.projection import STRETCH, Method, describe, project
@@ -173,7 +173,7 @@ def _known(vectors: Vectors, words: list[str]) -> list[str]:
     if len(missing) == len(words):
         raise vectors.lookup.unknown(words[0])
     if missing:
-        shown = ", ".join(missing[:10]) + " and more" * (len(missing) > 10)
+        shown = listing(missing)
         warn(f"{len(missing):,} of {len(words):,} words have no vector and are left out: {shown}.")
     absent = set(missing)
     return [word for word in words if word not in absent]

@@ -15,14 +15,14 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
-from polyseme.errors import InputError, SettingError, warn
+from polyseme.errors import InputError, SettingError, listing, warn
 from polyseme.parallel import Client, ordered_map
 from polyseme.progress import task
 from polyseme.senses.collocations import LONGEST_NGRAM, Collocations
 from polyseme.senses.context import Context, as_contexts, rows_by_word
 from polyseme.senses.deciders import NO_ANSWER, Decider
 from polyseme.senses.examples import Examples, split_by_word
-from polyseme.senses.names import checked_senses, listing
+from polyseme.senses.names import checked_senses
 from polyseme.senses.space import ContextSpace
 from polyseme.senses.spelling import fold, other_spellings
 from polyseme.senses.surroundings import Surroundings

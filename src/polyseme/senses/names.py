@@ -4,21 +4,9 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
-from polyseme.errors import InputError, warn
+from polyseme.errors import InputError, listing, warn
 from polyseme.senses.context import Context
 from polyseme.senses.spelling import fold
-
-LISTED = 10
-
-
-def listing(names: Iterable[object]) -> str:
-    """
-    >>> listing(range(12))
-    '0, 1, 2, 3, 4, 5, 6, 7, 8, 9 and 2 more'
-    """
-    listed = list(map(str, names))
-    rest = f" and {len(listed) - LISTED:,} more" if len(listed) > LISTED else ""
-    return ", ".join(listed[:LISTED]) + rest
 
 
 def checked_senses(contexts: Sequence[Context], senses: Iterable[Any] | None) -> list[str | None]:

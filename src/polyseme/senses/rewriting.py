@@ -7,13 +7,12 @@ from typing import Any
 from polyseme.corpus.corpus import Corpus
 from polyseme.corpus.preparation import prepare
 from polyseme.documents.topic_vectors import topic_vectors
-from polyseme.errors import InputError, warn
+from polyseme.errors import InputError, listing, warn
 from polyseme.parallel import Client
 from polyseme.senses.ambiguity import ambiguous_words
 from polyseme.senses.context import Context
 from polyseme.senses.induction import InducedSenses
 from polyseme.senses.model import SenseModel
-from polyseme.senses.names import listing
 from polyseme.senses.occurrences import contexts, uses_of
 from polyseme.senses.spelling import inflections
 from polyseme.text import labels

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from polyseme.errors import InputError, SettingError, warn
+from polyseme.errors import InputError, SettingError, listing, warn
 from polyseme.senses.collocations import Collocations, read_pattern
 from polyseme.senses.context import Context, rows_by_word
 from polyseme.senses.model import SenseModel
-from polyseme.senses.names import checked_senses, listing
+from polyseme.senses.names import checked_senses
 from polyseme.senses.spelling import fold
 from polyseme.senses.surroundings import Surroundings, pattern_tokens
 from polyseme.storage.files import PathLike

@@ -9,10 +9,10 @@ from typing import Any
 
 import polars as pl
 
-from polyseme.errors import InputError, warn
+from polyseme.errors import InputError, listing, warn
 from polyseme.senses import senseval
 from polyseme.senses.context import Context, as_contexts
-from polyseme.senses.names import checked_senses, listing
+from polyseme.senses.names import checked_senses
 from polyseme.senses.spelling import find_target, fold, is_form
 from polyseme.storage.files import PathLike
 from polyseme.text import files, records

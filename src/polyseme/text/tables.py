@@ -98,7 +98,10 @@ def write_table(frame: pl.DataFrame, path: PathLike) -> None:
             elif suffix in records.JSON_SUFFIXES:
                 stream.write(frame.write_ndjson().encode())
             else:
-                stream.write(delimited_text(frame, "," if suffix == ".csv" else "\t").encode())
+                text = delimited_text(frame, "," if suffix == ".csv" else "\t")
+                # Excel reads a CSV file as UTF-8 only if it has a byte-order mark.
+                needs_mark = suffix == ".csv" and not text.isascii()
+                stream.write(text.encode("utf-8-sig" if needs_mark else "utf-8"))
 
 
 def delimited_text(frame: pl.DataFrame, separator: str = "\t") -> str:

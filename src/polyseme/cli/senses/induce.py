@@ -86,8 +86,8 @@ def induce(
 
 
 def _rows_of(table: SenseTable, words: tuple[str, ...]) -> list[int]:
+    from polyseme.errors import listing
     from polyseme.senses.context import rows_by_word
-    from polyseme.senses.names import listing
     from polyseme.senses.spelling import fold
 
     rows = rows_by_word(table.contexts)

@@ -81,12 +81,13 @@ def vectors(
         corpus = read_corpus([source], text, threads=threads, client=client)
         model = given or induce_in(corpus, words, inducer, top)
         corpus = with_senses(corpus, model, threads=threads, client=client)
-    if corpus_path:
-        corpus.save(corpus_path)
+        if corpus_path:
+            corpus.save(corpus_path)
+        if output:
+            trained = train(corpus, settings, seed=seed, threads=threads, client=client)
+            trained.save(output)
     rows = [{"sense": sense, "uses": uses} for sense, uses in sense_counts(corpus).items()]
     if output:
-        trained = train(corpus, settings, seed=seed, threads=threads)
-        trained.save(output)
         for row in rows:
             sense = str(row["sense"])
             found = trained.similar(sense, NEIGHBOURS) if sense in trained else []
