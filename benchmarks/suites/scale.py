@@ -82,11 +82,17 @@ def cluster(data):
     """The Wikipedia sample at window 5, with the settings of the skip-gram table. The workers are
     one-thread processes on this one machine, so the table shows quality and the total cost in
     CPU time, not a speed-up. Traffic is the tables' bytes read and written on shared storage.
+
+    The second table is a MODEL, not a measurement: 10 billion words, 2 epochs, a vocabulary of 2
+    million, and machines with 16 cores and 10 Gbit/s each. It takes the CPU time a token from the
+    first table, assumes that cores scale perfectly and that a larger vocabulary costs nothing, and
+    adds the time to move the tables once for every diagonal of every round.
     """
     from distributed import Client, LocalCluster
 
     from polyseme.kernels.simd import padded
     from polyseme.training import grid
+    from polyseme.training.word2vec import SPAN
 
     corpus, (settings, _) = (
         ps.load(prepared(data, "Wikipedia")[0]),
@@ -97,6 +103,7 @@ def cluster(data):
     yield {"Workers": "none", "CPU, s": alone.seconds, "Traffic, GB": 0} | shown(
         scores(data, alone.result)
     )
+    costs = {1: alone.seconds}
     loopback = {"host": "127.0.0.1", "protocol": "tcp://", "dashboard_address": "127.0.0.1:0"}
     for workers in 2, 8:
         with (
@@ -112,7 +119,13 @@ def cluster(data):
             before = sum(client.run(time.process_time).values())
             vectors = ps.train(corpus, settings, client=client)
             spent = sum(client.run(time.process_time).values()) - before
+        costs[workers] = spent
         traffic = diagonals.call_count * 4 * len(vectors) * padded(vectors.dim) * 4 / 1e9
         yield {"Workers": workers, "CPU, s": spent, "Traffic, GB": traffic} | shown(
             scores(data, vectors)
         )
+    for machines, cost in costs.items():
+        compute = cost / (settings.epochs * len(corpus.ids)) * 2e10 / (16 * machines)
+        diagonals = 0 if machines == 1 else machines * 2e10 / (1024 * 4 * SPAN)
+        moving = diagonals * 4 * 2e6 * padded(settings.dim) * 4 / (1.25e9 * machines)
+        yield {"Machines (model)": machines, "Compute, s": compute, "Moving tables, s": moving}

@@ -1,5 +1,7 @@
 """The trainers beside gensim, fastText and glove-python."""
 
+from dataclasses import replace
+from functools import cache
 from statistics import mean
 
 import polyseme as ps
@@ -26,7 +28,8 @@ def over_seeds(runs):
 @suite("word2vec", "Skip-gram and CBOW")
 def word2vec(data):
     """The same tokens and settings on both sides: 2 threads, 5 epochs, minimum count 5, sample
-    1e-3, rate 0.025, a random start, word vectors alone. gensim runs in its fastest mode,
+    1e-3, rate 0.025, a random start, word vectors alone. Polyseme's rate falls as 1 - t², gensim's
+    linearly. gensim runs in its fastest mode,
     `corpus_file`. Times are of training alone, with seed 1 and a warm compile cache. Scores read
     Polyseme / gensim and are means over three seeds (one at 300 dimensions). "Word pairs" is the
     mean Spearman correlation on WordSim-353, SimLex-999 and MEN.
@@ -70,27 +73,40 @@ def defaults(data):
 def methods(data):
     """On Slate, with 2 threads and 100 dimensions. Scores read Polyseme / peer.
 
-    - GloVe: counting and training; window 5, 30 epochs, x_max 100, no subsampling, a random start.
+    - GloVe: counting and training at window 5 for 30 epochs, with each tool's other defaults.
+      "As published" has the peer's settings instead: x_max 100, no subsampling, a random start.
     - SVD: counting and factorising at window 10. The peer gets its counts from glove-python and
       uses SciPy for PPMI and scikit-learn's randomised SVD.
-    - Subwords: fastText's skip-gram defaults (window 5, 5 epochs, sample 1e-4, rate 0.05). Both
+    - Subwords: fastText's skip-gram defaults (window 5, 5 negatives at power 0.5, 5 epochs, sample
+      1e-4). Polyseme's rate falls later, so 0.0375 has the same mean as fastText's 0.05. Both
       start from the file of tokens.
     - Repeatable: `--repeatable` beside Polyseme's usual lock-free threads, at window 5.
     """
     corpus, tokens = prepared(data, "Slate")
-    glove = ps.GloVe(window=5, epochs=30, x_max=100, sample=0, rate=0.05, svd_start=False)
+    glove = ps.GloVe(window=5, epochs=30)
+    published = replace(glove, x_max=100, sample=0, svd_start=False)
+    glove_peer = "glove-python", peers.glove_python_run, corpus, 5, 100, 30
+    measure_once = cache(measure)
     subwords = ps.SkipGram(
-        subwords=True, window=5, negative=5, epochs=5, sample=1e-4, rate=0.05, **peers.PLAIN
+        subwords=True,
+        window=5,
+        negative=5,
+        epochs=5,
+        sample=1e-4,
+        power=0.5,
+        rate=0.0375,
+        **peers.PLAIN,
     )
     usual, _ = peers.matched(ps.SkipGram, 5, 100)
     repeatable, _ = peers.matched(ps.SkipGram, 5, 100, repeatable=True)
     for label, source, settings, peer, *call in [
-        ("GloVe", corpus, glove, "glove-python", peers.glove_python_run, corpus, 5, 100, 30),
+        ("GloVe", corpus, glove, *glove_peer),
+        ("GloVe as published", corpus, published, *glove_peer),
         ("SVD", corpus, ps.SVD(), "scikit-learn", peers.sklearn_svd_run, corpus, 10, 100),
         ("Subwords", tokens, subwords, "fastText", peers.fasttext_run, tokens),
         ("Repeatable", corpus, repeatable, "lock-free", peers.polyseme_run, corpus, usual),
     ]:
         ours = measure(peers.polyseme_run, data, source, settings)
-        theirs = measure(call[0], data, *call[1:])
+        theirs = measure_once(call[0], data, *call[1:])
         timing = versus(ours, theirs, peer) | memory(ours, theirs)
         yield {"Method": label} | timing | beside(ours.result, theirs.result)

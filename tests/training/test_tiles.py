@@ -98,7 +98,9 @@ def test_kernel_is_right_without_wide_registers(tmp_path):
 @given(st.lists(st.integers(1, 10**6), min_size=1, max_size=300), st.integers(0, 2**62 - 1))
 def test_noise_follows_counts_to_the_three_quarters(counts, seed):
     weights = np.array(counts) ** 0.75
-    drawn = np.bincount(Noise(np.array(counts)).draw(200_000, seed), minlength=len(counts))
+    drawn = np.bincount(
+        Noise(np.array(counts), ps.SkipGram().power).draw(200_000, seed), minlength=len(counts)
+    )
     np.testing.assert_allclose(drawn, 200_000 * weights / weights.sum(), rtol=0.01, atol=12)
 
 

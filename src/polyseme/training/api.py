@@ -122,7 +122,7 @@ def _vocabulary(corpus: Corpus, min_count: int) -> Vocabulary:
 
 def _announcement(settings: Any, corpus: Corpus, vocabulary: Vocabulary) -> str:
     usual = ["dim", "window", "negative", "epochs", "min_count", "sample", "rate", "x_max"]
-    quiet = asdict(type(settings)()) | {"blend": 0.0}
+    quiet = asdict(type(settings)()) | {"blend": 0.0, "center": True}
     flags = [
         _flag(name, value)
         for name, value in asdict(settings).items()

@@ -11,12 +11,13 @@ import numpy as np
 
 from polyseme.training.settings import Settings
 
-WORD2VEC_EPOCHS = {1e5: 30, 1e6: 15, 2e7: 15, 1e8: 8, 1e9: 4, 1e10: 2}
+WORD2VEC_EPOCHS = {1e5: 30, 1e6: 15, 4e6: 15, 1.5e7: 8, 1e8: 6, 1e9: 4, 1e10: 2}
 GLOVE_EPOCHS = {1e6: 8, 2e7: 15, 1e9: 25}
 X_MAX = {2e7: 30, 1e9: 100}
 MIN_COUNT = {5e7: 5, 1e9: 20, 1e10: 100}
-WINDOW = {4e6: 10, 2e7: 5}
-BLEND = {4e6: 0.4, 2e7: 0.1, 5e7: 0.0}
+WINDOW = {4e6: 10, 1.5e7: 6, 1e8: 5}
+SKIPGRAM_DIM = {4e6: 100, 1.5e7: 250}
+BLEND = {4e6: 0.4, 1.5e7: 0.15, 5e7: 0.0}
 MOST_FOR_SVD = 5e7  # Beyond this, descent does as well from a random start.
 LEAST_FOR_SVD = 1e4
 
@@ -26,7 +27,7 @@ def completed(settings: Settings, tokens: int) -> Any:
 
     >>> from polyseme import SkipGram
     >>> [completed(SkipGram(), tokens).epochs for tokens in (10**5, 10**7, 10**9)]
-    [30, 15, 4]
+    [30, 10, 4]
     """
 
     def at_this_size(table: dict[float, Any]) -> float:
@@ -36,8 +37,10 @@ def completed(settings: Settings, tokens: int) -> Any:
     svd_helps = method != "cbow" and not subwords and LEAST_FOR_SVD <= tokens <= MOST_FOR_SVD
     svd_start = getattr(settings, "svd_start", None)
     blends = method == "skipgram" and svd_helps and svd_start is not False
+    grows = method == "skipgram" and not subwords
     picks = {
-        "dim": 100,
+        "dim": 50 * round(at_this_size(SKIPGRAM_DIM) / 50) if grows else 100,
+        "center": method != "svd",
         "window": 10 if method in ("glove", "svd") else round(at_this_size(WINDOW)),
         "min_count": round(at_this_size(MIN_COUNT)),
         # A word seen 30 times is never thinned, however small the text.

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polyseme.training.job import Job
-from polyseme.training.noise import POWER
 from polyseme.training.pieces import Pieces
+from polyseme.training.settings import POWER
 from polyseme.training.workshop import Floats
 from polyseme.vectors.nearest import unit_rows
 from polyseme.vectors.subwords import Subwords

@@ -1,11 +1,9 @@
-"""Negative samples: words drawn in proportion to their counts to the power 0.75."""
+"""Negative samples: words drawn in proportion to their counts to some power."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from polyseme.kernels.jit import kernel
-
-POWER = 0.75
 
 
 class Noise:
@@ -15,8 +13,8 @@ class Noise:
     takes much of the noise out of sharing few negatives.
     """
 
-    def __init__(self, counts: NDArray[np.int64]) -> None:
-        weights = counts**POWER
+    def __init__(self, counts: NDArray[np.int64], power: float) -> None:
+        weights = counts**power
         self.mass = float(weights.sum())
         self.table = np.empty((len(counts), 2), np.uint32)
         _pair_off(

@@ -7,6 +7,7 @@ from typing import Any, ClassVar
 
 from polyseme.errors import SettingError
 
+POWER = 0.75
 MEMORY_MB = 256  # For co-occurrence counts; more than this waits on disk.
 
 # The least and greatest value of each number. Whole-number limits mark whole-number settings.
@@ -20,6 +21,7 @@ LIMITS: dict[str, tuple[float, float]] = {
     "rate": (1e-9, 100.0),
     "x_max": (1e-9, 1e12),
     "blend": (0.0, 1.0),
+    "power": (0.0, 2.0),
     "alpha": (0.0, 2.0),
     "smoothing": (0.01, 1.0),
     "shortest": (1, 50),
@@ -55,7 +57,7 @@ class Settings:
     min_count: int | None = None
     sample: float | None = None
     add_context: bool = True
-    center: bool = True
+    center: bool | None = None
 
     def __post_init__(self) -> None:
         for name, value in asdict(self).items():
@@ -93,6 +95,8 @@ class Word2Vec(Descent):
     ----------
     negative
         Noise words for each true example.
+    power
+        Noise words are drawn in proportion to their counts to this power.
     repeatable
         Give the same bytes for the same seed and number of threads, at some cost in speed.
     subwords
@@ -106,6 +110,7 @@ class Word2Vec(Descent):
     """
 
     negative: int = 10
+    power: float = POWER
     repeatable: bool = False
     subwords: bool = False
     shortest: int = 3

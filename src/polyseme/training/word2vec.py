@@ -40,7 +40,9 @@ def word2vec_trainer(
 
 class _Trainer:
     def __init__(self, job: Job, text: Text, parts: int, span: int, frozen: float) -> None:
-        noises = [Noise(job.vocabulary.counts[part::parts]) for part in range(parts)]
+        noises = [
+            Noise(job.vocabulary.counts[part::parts], job.settings.power) for part in range(parts)
+        ]
         self.course = Course(text, job.settings, job.seed, noises, span, frozen)
         self.steps_an_epoch = self.course.steps_an_epoch
 
