@@ -1,13 +1,13 @@
-"""The two benchmark corpora, prepared once, and the scores of vectors trained on them."""
+"""The benchmark corpora, prepared once, and the scores of vectors trained on them."""
 
-import tempfile
 from functools import cache
 from pathlib import Path
 
 import polyseme as ps
+from benchmarks import untuned
+from benchmarks.harness import CACHE
 from polyseme.evaluation.judgements import read_judgements
 
-CACHE = Path(tempfile.gettempdir()) / "polyseme-benchmarks"
 CORPORA = {"Slate": "slate.tar.xz", "Wikipedia": "wikipedia-16m.txt.xz"}
 TESTS = {
     "WordSim": "wordsim353.tsv",
@@ -15,6 +15,10 @@ TESTS = {
     "MEN": "men.txt",
     "Analogy": "questions-words.txt",
 }
+
+
+def source(data, name):
+    return data / "corpora" / CORPORA[name] if name in CORPORA else untuned.text_file(name)
 
 
 def prepared(data, name):
@@ -25,7 +29,7 @@ def prepared(data, name):
     corpus, tokens = CACHE / f"{name}.corpus", CACHE / f"{name}.txt"
     if not tokens.exists():
         CACHE.mkdir(exist_ok=True)
-        sentences = ps.prepare(data / "corpora" / CORPORA[name], corpus).sentences()
+        sentences = ps.prepare(source(data, name), corpus).sentences()
         tokens.write_text("".join(" ".join(words) + "\n" for words in sentences), "utf-8")
     return corpus, tokens
 

@@ -6,6 +6,9 @@ dicts. Its docstring states the method and credits the data; the page prints it 
 
 import multiprocessing
 import re
+import subprocess
+import sys
+import tempfile
 import time
 from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
@@ -15,6 +18,7 @@ from pathlib import Path
 from typing import Any
 
 THREADS = 2
+CACHE = Path(tempfile.gettempdir()) / "polyseme-benchmarks"
 SUITES = {}
 _laps = []
 
@@ -51,14 +55,20 @@ def stopwatch():
 
 def measure(function, *arguments, **options):
     """Call a module-level function in a fresh process, so that its peak memory is its own."""
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as process:
-        return process.submit(_timed, function, arguments, options).result()
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+        return pool.submit(_timed, function, arguments, options).result()
 
 
 def best_of(repeats, function):
     """Time a quick call in this process."""
     runs = [_timed(function, (), {}) for _ in range(repeats)]
     return min(runs, key=lambda run: run.seconds)
+
+
+def process(*arguments):
+    """Run Python with these arguments: `-m polyseme ...` for a command, `-c CODE` for a peer's."""
+    command = [sys.executable, *map(str, arguments)]
+    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
 
 def versus(ours, theirs, peer):

@@ -4,8 +4,8 @@ import hashlib
 import json
 
 import polyseme as ps
-from benchmarks.corpora import CACHE, scores
-from benchmarks.harness import THREADS, measure, stopwatch
+from benchmarks.corpora import scores
+from benchmarks.harness import CACHE, THREADS, measure, stopwatch
 
 PLAIN = {"add_context": False, "center": False, "svd_start": False}
 

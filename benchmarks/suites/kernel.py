@@ -11,8 +11,8 @@ import numpy as np
 
 import polyseme as ps
 from benchmarks import peers
-from benchmarks.corpora import CACHE, prepared
-from benchmarks.harness import best_of, measure, suite, versus
+from benchmarks.corpora import prepared
+from benchmarks.harness import CACHE, best_of, measure, suite, versus
 
 INSTRUCTION_SETS = {
     "This processor": {},

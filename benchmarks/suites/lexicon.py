@@ -9,8 +9,8 @@ from pathlib import Path
 import numpy as np
 
 import polyseme as ps
-from benchmarks.corpora import CACHE, prepared
-from benchmarks.harness import best_of, suite, versus
+from benchmarks.corpora import prepared
+from benchmarks.harness import CACHE, best_of, suite, versus
 from polyseme.evaluation.judgements import Pairs, read_judgements
 from polyseme.lexicon import WordNet, WordNetLabeller, read_all_words, read_keys, score_keys
 

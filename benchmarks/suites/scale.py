@@ -11,8 +11,8 @@ import psutil
 
 import polyseme as ps
 from benchmarks import peers
-from benchmarks.corpora import CACHE, prepared, scores, shown
-from benchmarks.harness import THREADS, best_of, suite
+from benchmarks.corpora import prepared, scores, shown
+from benchmarks.harness import CACHE, THREADS, best_of, suite
 
 METHODS = {
     "skipgram": "--epochs 1 --no-svd-start",
