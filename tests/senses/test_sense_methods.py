@@ -29,7 +29,7 @@ SEEDS = {"fish": ["lake"], "music": ["guitar"]}
 
 def features(use, window=50, ngram=2):
     found = Collocations.of([use], Surroundings.of([use], window), ngram)
-    return set(found.names[found.matrix.indices])
+    return set(found.names.take(found.entries).tolist())
 
 
 def of_word(data, word):

@@ -3,11 +3,10 @@
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
-from sklearn.base import clone
 
 from polyseme.documents.kmeans import adjusted_rand
 from polyseme.errors import InputError, SettingError
@@ -101,7 +100,7 @@ def cross_validate(
     if folds < 2:
         raise SettingError(f"folds must be at least 2, not {folds}.")
     if model.induces or not rows:
-        return evaluate_senses(clone(model).fit(uses) if rows else model, uses, gold)
+        return evaluate_senses(replace(model).fit(uses) if rows else model, uses, gold)
     groups = _groups(uses)
     # Dealing the documents out in order of sense gives each fold its share of the rare ones.
     in_order = sorted(rows, key=lambda row: (fold(uses[row].word), gold[row], uses[row].text))
@@ -117,7 +116,7 @@ def cross_validate(
         for number in range(min(folds, len(dealt))):
             held = fold_of[groups] == number
             train, test = np.flatnonzero(~held), np.flatnonzero(held)
-            fitted = clone(model).fit([uses[row] for row in train], [gold[row] for row in train])
+            fitted = replace(model).fit([uses[row] for row in train], [gold[row] for row in train])
             predicted[test] = fitted.predict([uses[row] for row in test])
             bar.advance()
     labelled = [uses[row] for row in rows]

@@ -59,7 +59,7 @@ def ambiguous_words(
     corpus = prepare(source)
     vocabulary = corpus.vocabulary
     words = [bare(word) for word in vocabulary.frequent(2).words]
-    content = content_words(pl.Series(words, dtype=pl.String), "_")
+    content = content_words(words, "_")
     candidates = np.flatnonzero(content & (vocabulary.counts[: len(words)] >= min_count))
     if not len(candidates):
         raise InputError(f"No content word occurs {min_count} times. Lower the minimum count.")

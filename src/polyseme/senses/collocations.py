@@ -10,82 +10,88 @@ tag:DT _       the tag before the target; `tag:_=NN` is its own. `lemma:` works 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import numpy as np
-import polars as pl
 from scipy.sparse import csr_array
 
 from polyseme.errors import InputError
+from polyseme.kernels.lazy import lazy_kernel
 from polyseme.senses.context import Context
-from polyseme.senses.surroundings import END, START, Surroundings, pattern_tokens
-from polyseme.vectors.nearest import Rows
+from polyseme.senses.features import ABSENT, Features, concat
+from polyseme.senses.surroundings import END, START, Mask, Numbers, Surroundings, pattern_tokens
+from polyseme.text.stop_words import ENGLISH
+from polyseme.vectors.nearest import Floats, Rows
 
 NEAR, NEAR_PLACES = "near:", 3
 TARGET, ANY = "_", "*"
 LONGEST_NGRAM = 5
 _VERBATIM = re.compile(r"\[.+\]|(tag|lemma):.+")
+_STOP_WORDS = Features.of(sorted(ENGLISH))
 
 
 @dataclass(frozen=True)
 class Collocations:
-    """A row for each context, and a column for each of `names`, some of which may be equal.
+    """Context `c` has the `names` at `entries[offsets[c]:offsets[c + 1]]`. Names may repeat.
 
-    A word's value is its closeness to the target. Any other feature's value is 1.
+    A word's value is its closeness to the target. Any other feature's value is 1. The names begin
+    with the tokens, and end with the n-grams, each of which joins the tokens in its recipe.
 
     >>> use = Context("The river bank", "bank")
     >>> found = Collocations.of([use], Surroundings.of([use], 5), ngram=1)
-    >>> sorted(found.names[found.matrix.indices])
-    ['[bank]', '_ * <end>', '_ <end>', 'near:river', 'near:the', 'river', 'river _', 'the', ...]
+    >>> found.names.take(found.entries).tolist()
+    ['river _', '_ <end>', 'the * _', '_ * <end>', '[bank]', 'the', 'near:the', 'river', ...]
     """
 
-    names: pl.Series
-    matrix: csr_array
+    names: Features
+    entries: Rows
+    values: Floats
+    offsets: Rows
+    around: Surroundings
+    recipes: Rows
 
     @classmethod
     def of(cls, contexts: Sequence[Context], around: Surroundings, ngram: int) -> "Collocations":
-        tokens = pl.Series(around.tokens, dtype=pl.String)
-        spelt = np.flatnonzero([context.start is not None for context in contexts])
-        near = np.flatnonzero((around.places != 0) & (np.abs(around.places) <= NEAR_PLACES))
-        owners, local = [around.rows[near]], []
-        if ngram:
-            local = _ngrams(tokens, around, spelt, ngram)
-            uses = [(row, contexts[row]) for row in spelt.tolist()]
-            local.append(pl.Series([f"[{use.target}]" for _, use in uses], dtype=pl.String))
-            owners += [spelt] * len(local)
-            notes = [(row, name) for row, use in uses for name in _annotations(use)]
-            local.append(pl.Series([name for _, name in notes], dtype=pl.String))
-            owners.append(np.array([row for row, _ in notes], np.intp))
-        names = pl.concat([tokens, NEAR + tokens, *local], rechunk=True)
-        columns = np.r_[len(tokens) + around.ids[near], 2 * len(tokens) : len(names)]
-        shape = (len(contexts), len(names))
-        ones = np.ones(len(columns), np.float32)
-        positional = csr_array((ones, (np.concatenate(owners), columns)), shape)
-        topical = csr_array((around.closeness(), around.ids, around.offsets), shape, copy=True)
-        topical.data[around.ids >= around.words] = 0
-        return cls(names, topical + positional)
+        tokens = [*around.tokens, TARGET, ANY]
+        spelt = np.flatnonzero(around.spelt & (ngram > 0))
+        noted = [row for row, use in enumerate(contexts) if ngram and (use.tags or use.lemmas)]
+        notes = [(row, name) for row in noted for name in _annotations(contexts[row])]
+        recipes, words = _recipes(around, ngram), Features.of(tokens)
+        targets = Features.of(around.targets if ngram else [], "[", "]")
+        annotations = Features.of([name for _, name in notes])
+        names = concat(
+            words, Features.of(tokens, NEAR), targets, annotations, words.joined(recipes)
+        )
+        # These belong to one context each, and go first: a tie between rules is theirs to win.
+        rows = np.array([row for row, _ in notes], np.intp)
+        owners = np.concatenate((spelt.repeat(len(_spans(ngram))), spelt, rows))
+        own = np.roll(np.arange(2 * len(tokens), len(names)), len(recipes))
+        order = owners.argsort(kind="stable")
+        window = around.ids, around.places, around.closeness(), around.offsets
+        entries = _entries(own[order], owners[order], *window, around.words, len(tokens))
+        return cls(names, *entries, around, recipes)
 
-    def among(self, features: pl.Series, rows: Rows) -> csr_array:
-        """Some contexts' rows, with a column for each of the distinct `features`."""
-        part = self.matrix[rows]
-        used = np.flatnonzero(np.bincount(part.indices, minlength=len(self.names)))
-        places = np.zeros(len(self.names), np.int32)
-        numbers = pl.int_range(len(features), dtype=pl.Int32, eager=True)
-        places[used] = self.names.gather(used).replace_strict(features, numbers, default=-1)
-        columns = places[part.indices]
-        known = columns >= 0
-        offsets = np.append(0, np.cumsum(known, dtype=np.int32))[part.indptr]
-        return csr_array((part.data[known], columns[known], offsets), (len(rows), len(features)))
+    def among(self, features: Features, rows: slice) -> csr_array:
+        """Some contexts' rows, with a column for each of `features`."""
+        entries = self.entries[self.offsets[rows.start] : self.offsets[rows.stop]]
+        return self.matrix(rows, features.find(self.names.keys.take(entries)), len(features))
 
-    def distinct(self) -> "Collocations":
-        """The same features, with one column for each name, in alphabetical order."""
-        names = self.names.unique().sort()
-        return Collocations(names, self.among(names, np.arange(self.matrix.shape[0])))
+    def matrix(self, rows: slice, columns: Rows, width: int) -> csr_array:
+        """Some contexts' rows, given a column or ABSENT for each of their entries."""
+        offsets = self.offsets[rows.start : rows.stop + 1]
+        arrays = _summed(
+            self.values[offsets[0] : offsets[-1]], columns, offsets - offsets[0], width
+        )
+        return csr_array(arrays, (len(offsets) - 1, width))
 
-
-def is_word(names: pl.Series) -> np.ndarray[tuple[int], np.dtype[np.bool_]]:
-    """Which features are plain words, found anywhere in the window."""
-    return (~names.str.contains(r"[ :\[]")).to_numpy()
+    def is_bland(self) -> Mask:
+        """Which names hold nothing but stop words, marks and the edges of the text."""
+        tokens = np.ones(len(self.around.tokens) + 2, bool)
+        words = self.around.words
+        tokens[:words] = _STOP_WORDS.find(self.names.keys[:words]) != ABSENT
+        notes = np.zeros(len(self.names) - 2 * len(tokens) - len(self.recipes), bool)
+        ngrams = np.logical_and.reduce([tokens.take(part) for part in self.recipes.T])
+        return np.concatenate((tokens, tokens, notes, ngrams))
 
 
 def read_pattern(typed: str) -> str:
@@ -124,10 +130,10 @@ def _pattern_parts(piece: str) -> list[str]:
 
 def _spans(ngram: int) -> list[list[int]]:
     """The places that each positional feature looks at."""
-    spans = [[-2], [2]]
-    for size in range(1, ngram + 1):
-        spans += [[p for p in range(first, first + size + 1) if p] for first in range(-size, 1)]
-    return spans
+    runs = [
+        range(first, first + size + 1) for size in range(1, ngram + 1) for first in range(-size, 1)
+    ]
+    return [*([place for place in run if place] for run in runs), [-2], [2]] if ngram else []
 
 
 def _shape(places: list[int]) -> tuple[str, ...]:
@@ -138,20 +144,27 @@ def _shape(places: list[int]) -> tuple[str, ...]:
 _SHAPES = set(map(_shape, _spans(LONGEST_NGRAM)))
 
 
-def _ngrams(tokens: pl.Series, around: Surroundings, rows: Rows, ngram: int) -> list[pl.Series]:
-    spans = _spans(ngram)
-    needed = {place for span in spans for place in span}
-    frame = pl.DataFrame({str(place): tokens.gather(around.at(place)[rows]) for place in needed})
-    patterns = []
-    for span in spans:
-        slots = enumerate(_shape(span), min(*span, 0))
-        parts = [pl.lit(slot) if slot else pl.col(str(place)) for place, slot in slots]
-        patterns.append(pl.concat_str(parts, separator=" ").alias(str(span)))
-    return frame.select(patterns).get_columns()
+def _recipes(around: Surroundings, ngram: int) -> Rows:
+    """The tokens of each n-gram, context by context. TARGET and ANY follow the last token."""
+    reach, count = max(ngram, 2), len(around.tokens)
+    parts = np.empty((np.count_nonzero(around.spelt), 2 * reach + 3), np.intp)
+    parts[:, :-3], parts[:, -3:] = around.beside(reach), (count, count + 1, ABSENT)
+    return parts.take(_layout(ngram, reach), axis=1).reshape(-1, reach + 1)
+
+
+@cache
+def _layout(ngram: int, reach: int) -> Rows:
+    """For each positional feature, its columns among the tokens beside the target."""
+    layout = np.full((len(_spans(ngram)), reach + 1), -1)
+    for row, span in zip(layout, _spans(ngram), strict=True):
+        for at, slot in enumerate(_shape(span)):
+            place = min(*span, 0) + at
+            row[at] = {TARGET: -3, ANY: -2}.get(slot, reach + place - (place > 0))
+    return layout
 
 
 def _annotations(context: Context) -> Iterator[str]:
-    if context.tags is None and context.lemmas is None:
+    if context.start is None:
         return
     at = len((context.text[: context.start] + "_").split()) - 1
     for kind, items in (("tag", context.tags), ("lemma", context.lemmas)):
@@ -160,3 +173,54 @@ def _annotations(context: Context) -> Iterator[str]:
             yield from (f"{kind}:_={own}", f"{kind}:{left} _", f"{kind}:_ {right}")
             yield from (f"{kind}:{far_left} {left} _", f"{kind}:_ {right} {far_right}")
     yield from (f"lemma:{lemma}" for lemma in dict.fromkeys(context.lemmas or ()))
+
+
+@lazy_kernel()
+def _entries(
+    own: Rows,
+    owners: Rows,
+    ids: Numbers,
+    places: Numbers,
+    closeness: Floats,
+    bounds: Rows,
+    words: int,
+    near: int,
+) -> tuple[Rows, Floats, Rows]:
+    """Each context's `own` names, its words, and its near tokens, whose names begin at `near`."""
+    most = len(own) + len(ids) + 2 * NEAR_PLACES * len(bounds)
+    entries, values = np.empty(most, np.intp), np.ones(most, np.float32)
+    offsets, size, taken = np.zeros_like(bounds), 0, 0
+    for row in range(len(bounds) - 1):
+        while taken < len(own) and owners[taken] == row:
+            entries[size] = own[taken]
+            size, taken = size + 1, taken + 1
+        for at in range(bounds[row], bounds[row + 1]):
+            if ids[at] < words:
+                entries[size], values[size] = ids[at], closeness[at]
+                size += 1
+            if 0 < abs(places[at]) <= NEAR_PLACES:
+                entries[size] = near + ids[at]
+                size += 1
+        offsets[row + 1] = size
+    return entries[:size], values[:size], offsets
+
+
+@lazy_kernel()
+def _summed(
+    values: Floats, columns: Rows, bounds: Rows, width: int
+) -> tuple[Floats, Numbers, Numbers]:
+    """The arrays of a sparse matrix, in which a row's entries for one column are added up."""
+    sums, kept = np.empty(len(columns), np.float32), np.empty(len(columns), np.int32)
+    offsets, latest, size = np.zeros(len(bounds), np.int32), np.full(width, -1, np.int32), 0
+    for row in range(len(bounds) - 1):
+        for at in range(bounds[row], bounds[row + 1]):
+            column = columns[at]
+            if column == ABSENT:
+                continue
+            if latest[column] >= offsets[row]:
+                sums[latest[column]] += values[at]
+            else:
+                sums[size], kept[size], latest[column] = values[at], column, size
+                size += 1
+        offsets[row + 1] = size
+    return sums[:size], kept[:size], offsets

@@ -1,7 +1,8 @@
 """One use of a word: the input of every sense method."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate, pairwise, starmap
 from typing import Any
 
 import numpy as np
@@ -74,14 +75,20 @@ class Context:
 
 def as_contexts(contexts: Iterable[Any]) -> list[Context]:
     listed: list[Any] = [contexts] if isinstance(contexts, Context | str) else list(contexts)
-    if stray := next(([item] for item in listed if not isinstance(item, Context)), None):
-        raise InputError(f"Expected Context(text, word) objects, not {type(stray[0]).__name__}.")
+    if strays := [kind for kind in set(map(type, listed)) if not issubclass(kind, Context)]:
+        raise InputError(f"Expected Context(text, word) objects, not {strays[0].__name__}.")
     return listed
 
 
 def rows_by_word(contexts: Sequence[Context]) -> dict[str, Rows]:
     """The places of each folded word's contexts, in order of first appearance."""
-    rows: dict[str, list[int]] = {}
-    for row, context in enumerate(contexts):
-        rows.setdefault(fold(context.word), []).append(row)
-    return {word: np.array(places) for word, places in rows.items()}
+    words, keys = [context.word for context in contexts], dict[str, int]()
+    numbers = {word: keys.setdefault(fold(word), len(keys)) for word in dict.fromkeys(words)}
+    owners = np.fromiter(map(numbers.__getitem__, words), np.intp, len(words))
+    order, sizes = owners.argsort(kind="stable"), np.bincount(owners).tolist()
+    return {key: order[part] for key, part in zip(keys, slices(sizes), strict=True)}
+
+
+def slices(sizes: Iterable[int]) -> Iterator[slice]:
+    """Consecutive runs of the given sizes."""
+    return starmap(slice, pairwise(accumulate(sizes, initial=0)))

@@ -2,17 +2,18 @@
 
 import numpy as np
 import polars as pl
-from numpy.typing import NDArray
 
-from polyseme.senses.examples import STOP_WORDS, Examples, Reals
+from polyseme.senses.examples import Examples, Reals
 from polyseme.senses.spelling import fold, inflections
+from polyseme.senses.surroundings import Mask
+from polyseme.text.stop_words import ENGLISH
 
 
-def content_words(features: pl.Series, target: str) -> NDArray[np.bool_]:
+def content_words(names: list[str], target: str) -> Mask:
     """Which features are words that could name a topic: not numbers, stop words or the target."""
-    word = fold(target)
+    word, features = fold(target), pl.Series(names, dtype=pl.String)
     is_word = features.str.contains(r"^\p{L}[\p{L}\p{M}\d_-]+$")
-    return (is_word & ~features.is_in([*STOP_WORDS, word, *inflections(word)])).to_numpy()
+    return (is_word & ~features.is_in([*ENGLISH, word, *inflections(word)])).to_numpy()
 
 
 def distinctiveness(examples: Examples) -> Reals:
@@ -25,10 +26,12 @@ def distinctiveness(examples: Examples) -> Reals:
     inside = counts / np.maximum(sizes, 1)
     outside = (counts.sum(axis=1, keepdims=True) - counts + 1) / (sizes.sum() - sizes + 20)
     scores = inside * np.log1p(inside / (outside + examples.elsewhere[:, None])) ** 2
-    return np.asarray(scores * content_words(examples.features, examples.word)[:, None])
+    return np.asarray(scores * content_words(examples.names, examples.word)[:, None])
 
 
 def best_words(examples: Examples, scores: Reals, count: int) -> list[str]:
     """The features with the highest of one sense's scores."""
-    best = np.argsort(-scores, kind="stable")[:count]
-    return examples.features.gather(best[scores[best] > 0]).to_list()
+    least = np.sort(scores)[-count:].min(initial=np.inf) if count else np.inf
+    best = np.flatnonzero((scores >= least) & (scores > 0)).tolist()
+    ranked = sorted((-scores[place], examples.names[place]) for place in best)
+    return [name for _, name in ranked[:count]]

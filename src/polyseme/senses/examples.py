@@ -7,14 +7,14 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
 
 from polyseme.senses.collocations import Collocations
-from polyseme.senses.context import Context, rows_by_word
+from polyseme.senses.context import Context, rows_by_word, slices
+from polyseme.senses.features import Features, distinct
 from polyseme.senses.spelling import fold
+from polyseme.senses.surroundings import Mask
 from polyseme.vectors.nearest import Floats, Rows
 
 Reals = NDArray[np.floating[Any]]
@@ -23,9 +23,8 @@ UNLABELLED = -1
 # With few other contexts to go by, every feature is taken to be this common elsewhere.
 USUAL_SHARE, USUAL_CONTEXTS = 0.0004, 200
 COMMON_ELSEWHERE = 100
-# A few rows cannot show that "a" is common, so some more are imagined that hold every stop word.
+# A few rows cannot show that "a" or "of the _" is common, so more are imagined that hold them all.
 IMAGINED_CONTEXTS = 10
-STOP_WORDS = sorted(ENGLISH_STOP_WORDS - {"system", "interest", "bill", "fire", "mill"})
 
 
 @dataclass(frozen=True)
@@ -33,14 +32,15 @@ class Examples:
     """The uses of one word. `labels` holds places in `senses`, or UNLABELLED.
 
     `elsewhere` is the share of other words' contexts that have each feature, and `rarity` its
-    inverse frequency among all the contexts.
+    inverse frequency among all the contexts. Features come in the order of their first use.
     """
 
     word: str
     contexts: list[Context]
     senses: list[str]
     labels: Rows
-    features: pl.Series
+    features: Features
+    is_word: Mask
     matrix: csr_array
     elsewhere: Reals
     rarity: Reals
@@ -49,6 +49,10 @@ class Examples:
     @cached_property
     def present(self) -> csr_array:
         return presence(self.matrix)
+
+    @cached_property
+    def names(self) -> list[str]:
+        return self.features.tolist()
 
     def counts(self, labels: Rows, weights: Reals | None = None) -> Reals:
         """For each feature and sense, how many of the uses labelled with it have the feature."""
@@ -72,25 +76,31 @@ def presence(matrix: csr_array) -> csr_array:
 def split_by_word(
     contexts: Sequence[Context], senses: Sequence[str | None], found: Collocations, vectors: Floats
 ) -> Iterator[Examples]:
-    found = found.distinct()
-    found.matrix.sum_duplicates()
-    overall = np.bincount(found.matrix.indices, minlength=len(found.names))
-    imagined = IMAGINED_CONTEXTS * found.names.is_in(STOP_WORDS).to_numpy()
-    rarity = np.log((len(contexts) + IMAGINED_CONTEXTS + 1) / np.maximum(overall + imagined, 1))
-    for rows in rows_by_word(contexts).values():
-        part = found.matrix[rows]
-        used, columns, here = np.unique(part.indices, return_inverse=True, return_counts=True)
-        others = len(contexts) - len(rows) + USUAL_CONTEXTS
-        names, labels = numbered([senses[row] for row in rows])
+    """Each word's examples. The contexts of a word must be next to one another."""
+    names, numbers = distinct(found.names.keys)
+    imagined = IMAGINED_CONTEXTS * found.is_bland().take(names)
+    parts, overall = [], np.zeros(len(names), np.intp)
+    for rows in slices(map(len, rows_by_word(contexts).values())):
+        entries = numbers.take(found.entries[found.offsets[rows.start] : found.offsets[rows.stop]])
+        firsts, columns = distinct(entries)
+        used, matrix = entries.take(firsts), found.matrix(rows, columns, len(firsts))
+        here = np.bincount(matrix.indices, minlength=len(used))
+        overall[used] += here
+        parts.append((rows, used, matrix, here))
+    for rows, used, matrix, here in parts:
+        uses, places = list(contexts[rows]), names.take(used)
+        everywhere = overall.take(used) + imagined.take(used)
+        others = len(contexts) - len(uses) + USUAL_CONTEXTS
+        word = Counter([use.word for use in uses]).most_common(1)[0][0]
         yield Examples(
-            word=" ".join(Counter(contexts[row].word for row in rows).most_common(1)[0][0].split()),
-            contexts=[contexts[row] for row in rows],
-            senses=names,
-            labels=labels,
-            features=found.names.gather(used),
-            matrix=csr_array((part.data, columns, part.indptr), (len(rows), len(used))),
-            elsewhere=(overall[used] - here + USUAL_SHARE * USUAL_CONTEXTS) / others,
-            rarity=rarity[used],
+            " ".join(word.split()),
+            uses,
+            *numbered(senses[rows]),
+            features=found.names.take(places),
+            is_word=places < found.around.words,
+            matrix=matrix,
+            elsewhere=(everywhere - here + USUAL_SHARE * USUAL_CONTEXTS) / others,
+            rarity=np.log((len(contexts) + IMAGINED_CONTEXTS + 1) / everywhere),
             vectors=vectors[rows],
         )
 
@@ -103,5 +113,5 @@ def numbered(senses: Sequence[str | None]) -> tuple[list[str], Rows]:
     """
     counts = Counter(filter(None, senses))
     names = sorted(counts, key=lambda name: (-counts[name], fold(name)))
-    places = {name: place for place, name in enumerate(names)}
-    return names, np.array([places.get(sense or "", UNLABELLED) for sense in senses], np.intp)
+    places = {None: UNLABELLED} | {name: place for place, name in enumerate(names)}
+    return names, np.fromiter(map(places.__getitem__, senses), np.intp, len(senses))

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import block_array, csr_array
-from scipy.sparse.csgraph import breadth_first_order, minimum_spanning_tree
 
 from polyseme.errors import InputError, warn
 from polyseme.senses.deciders import Decider, HubTree, RuleList
@@ -34,6 +33,7 @@ class Branch:
     distance: float
 
 
+@dataclass(eq=False)
 class HyperLex(SenseModel):
     """Induce senses from the graph of the content words around a target.
 
@@ -52,17 +52,13 @@ class HyperLex(SenseModel):
     induces = True
     ngram = 0
 
-    def __init__(self, *, window: int = 50, threshold: float = 0.0) -> None:
-        self.window = window
-        self.threshold = threshold
-
     def tree(self, word: str | None = None) -> list[Branch]:
         """A word's spanning tree: the hubs first, and every parent before its children."""
         known = self.word(word)
         tree = known.decider
         if not isinstance(tree, HubTree):
             raise InputError(f"HyperLex found no hub for {known.word}, so it has no tree.")
-        words = [*tree.features, known.word]
+        words = [*tree.features.tolist(), known.word]
         parts = zip(words, tree.parent, tree.sense[tree.hub], tree.distance, strict=False)
         return [Branch(w, words[up], known.senses[s], float(far)) for w, up, s, far in parts]
 
@@ -73,9 +69,9 @@ class HyperLex(SenseModel):
             max(3, WORD_COUNT * np.sqrt(uses)),
             max(2, EDGE_COUNT * np.sqrt(uses)),
         )
-        wanted = content_words(examples.features, examples.word) & (frequency >= least_word)
+        wanted = content_words(examples.names, examples.word) & (frequency >= least_word)
         wanted &= frequency / uses >= LEAST_LIFT * examples.elsewhere
-        words = np.flatnonzero(wanted)
+        words = np.array(sorted(np.flatnonzero(wanted), key=examples.names.__getitem__), np.intp)
         words = words[np.argsort(-frequency[words], kind="stable")][:MOST_WORDS]
         graph = _graph(examples.present[:, words], least_edge)
         hubs = _hubs(graph, int(np.sum(frequency[words] >= HUB_SHARE * uses)))
@@ -83,9 +79,9 @@ class HyperLex(SenseModel):
             warn(f"HyperLex found no hub in the {uses:,} uses of {examples.word}: one sense.")
             return ["all"], RuleList.always(uses)
         order, hub, parent, distance = _span(graph, hubs)
-        features = examples.features.gather(words[order])
+        features = examples.features.take(words[order])
         tree = HubTree(features, np.arange(len(hubs)), hub, parent, distance)
-        return features[: len(hubs)].to_list(), tree
+        return features.tolist()[: len(hubs)], tree
 
 
 def _graph(present: csr_array, least_edge: float) -> csr_array:
@@ -119,6 +115,8 @@ def _hubs(graph: csr_array, candidates: int) -> list[int]:
 
 def _span(graph: csr_array, hubs: list[int]) -> tuple[Rows, Rows, Rows, Floats]:
     """The words that the tree reaches, in order, and the hub, parent and distance of each."""
+    from scipy.sparse.csgraph import breadth_first_order, minimum_spanning_tree
+
     target = graph.shape[0]
     # Lighter than any edge, so that every hub hangs straight from the target.
     spokes = csr_array((np.full(len(hubs), 0.5), ([0] * len(hubs), hubs)), (1, target))

@@ -1,20 +1,18 @@
 """The induction default: clusters of context vectors, as many as the uses bear out."""
 
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.sparse import csr_array
 
 from polyseme.documents.kmeans import centroids, kmeans, largest_first, memberships
 from polyseme.errors import warn
-from polyseme.senses.context import Context
 from polyseme.senses.deciders import Decider
 from polyseme.senses.distinctive import best_words, distinctiveness
 from polyseme.senses.examples import Examples, Reals
 from polyseme.senses.linear import learn_weights
-from polyseme.senses.model import SenseModel
+from polyseme.senses.model import VectorModel
 from polyseme.senses.neighbourhood import diffuse, neighbour_graph
-from polyseme.senses.space import ContextSpace
 from polyseme.vectors.nearest import Floats, Rows, unit_rows
 
 MOST_SENSES = 8
@@ -27,13 +25,15 @@ ISLAND_SHARE, ISLAND_COSINE = 0.1, 0.4
 TRUST = 0.2
 
 
-class InducedSenses(SenseModel):
+@dataclass(eq=False)
+class InducedSenses(VectorModel):
     """Find each word's senses with no labels. The answer may be one, unless `k` fixes it.
 
     Context vectors are averaged with their neighbours and clustered, and a linear model learns
     the clusters, so that any new use gets a sense with evidence. A sense is named after its most
     distinctive word. `vectors` and `encoder` are as for `LinearSenses`.
 
+    >>> from polyseme.senses import Context
     >>> texts = ["the lake is full of bass", "she plays bass guitar"] * 10
     >>> sorted(InducedSenses().fit(Context(text, "bass") for text in texts).senses_["bass"])
     ['guitar', 'lake']
@@ -43,25 +43,7 @@ class InducedSenses(SenseModel):
     induces = True
     most_unlabelled = 3000
 
-    def __init__(
-        self,
-        k: int | None = None,
-        *,
-        vectors: Any = None,
-        encoder: Any = None,
-        window: int = 50,
-        threshold: float = 0.0,
-        seed: int = 1,
-    ) -> None:
-        self.k = k
-        self.vectors = vectors
-        self.encoder = encoder
-        self.window = window
-        self.threshold = threshold
-        self.seed = seed
-
-    def _space(self, contexts: list[Context]) -> ContextSpace:
-        return ContextSpace.learn(contexts, self.vectors, self.encoder, self.seed)
+    k: int | None = None
 
     def _learn(self, examples: Examples) -> tuple[list[str], Decider]:
         uses = len(examples.contexts)

@@ -1,18 +1,16 @@
 """The supervised default: a class-balanced linear model of collocations and context vectors."""
 
-import warnings
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
-from scipy.sparse import csr_array, hstack
 
 from polyseme.errors import SettingError
-from polyseme.senses.collocations import is_word
 from polyseme.senses.context import Context
 from polyseme.senses.deciders import Decider, RuleList, Weights, linear_values
 from polyseme.senses.examples import Examples, Reals
-from polyseme.senses.model import SenseModel
+from polyseme.senses.model import VectorModel
 from polyseme.senses.space import ContextSpace
+from polyseme.senses.svm import fit_machines
 from polyseme.vectors.nearest import Floats, unit_rows
 
 # The context vector's length beside the words'. Vectors trained on the labelled texts themselves
@@ -24,7 +22,8 @@ BAYES_SHARE = 0.15  # Of naive Bayes's weights, added to the machine's, which fo
 RARE_SENSE_LIFT = 0.18  # Class weights alone do little when the training uses are separable.
 
 
-class LinearSenses(SenseModel):
+@dataclass(eq=False, kw_only=True)
+class LinearSenses(VectorModel):
     """A support vector machine for each word, blended with naive Bayes.
 
     Context vectors come from `encoder` (a name or a folder) and from `vectors` (a path, Vectors, or
@@ -39,37 +38,18 @@ class LinearSenses(SenseModel):
 
     method = "linear"
 
-    def __init__(
-        self,
-        *,
-        vectors: Any = None,
-        encoder: Any = None,
-        sparse: bool = False,
-        window: int = 50,
-        ngram: int = 2,
-        strength: float = 1.5,
-        threshold: float = 0.0,
-        seed: int = 1,
-    ) -> None:
-        self.vectors = vectors
-        self.encoder = encoder
-        self.sparse = sparse
-        self.window = window
-        self.ngram = ngram
-        self.strength = strength
-        self.threshold = threshold
-        self.seed = seed
+    sparse: bool = False
+    ngram: int = 2
+    strength: float = 1.5
 
     def _space(self, contexts: list[Context]) -> ContextSpace | None:
         if not self.sparse:
-            return ContextSpace.learn(contexts, self.vectors, self.encoder, self.seed)
+            return super()._space(contexts)
         if self.vectors is not None or self.encoder is not None:
             raise SettingError("A sparse model uses neither vectors nor an encoder.")
         return None
 
-    def _learn(self, examples: Examples) -> tuple[list[str], Decider] | None:
-        if not examples.senses:
-            return None
+    def _learn(self, examples: Examples) -> tuple[list[str], Decider]:
         trust = self.strength * (examples.labels >= 0)
         is_own = self.vectors is None and self.encoder is None
         value = OWN_VECTOR_VALUE if is_own else VECTOR_VALUE
@@ -80,43 +60,41 @@ def learn_weights(
     examples: Examples, trust: Reals, lift: float = 0.0, vector_value: float = VECTOR_VALUE
 ) -> Decider:
     """Fit the labels, each as closely as its `trust`. Each sense carries the same total weight."""
-    from sklearn.exceptions import ConvergenceWarning
-    from sklearn.svm import LinearSVC
-
     rows = np.flatnonzero(trust)
     senses, labels = np.unique(examples.labels[rows], return_inverse=True)
-    if len(senses) == 1:
+    matrix = examples.matrix if len(rows) == len(trust) else examples.matrix[rows]
+    if len(senses) == 1 or not (matrix.nnz or examples.vectors.any()):
         return RuleList.always(len(rows))
-    matrix = examples.matrix[rows]
-    used = np.unique(np.append(matrix.indices, 0)[: None if examples.features.len() else 0])
-    features = examples.features.gather(used)
-    odds = _log_odds(examples, trust)[used][:, senses]
-    boost = 1 + TELLING_BOOST * np.ptp(odds, axis=1)
-    rarity = (examples.rarity[used] * boost * is_word(features)).astype(np.float32)
+    odds = _log_odds(examples, trust)[senses]
+    boost = 1 + TELLING_BOOST * (odds.max(axis=0) - odds.min(axis=0))
+    rarity = (examples.rarity * boost * examples.is_word).astype(np.float32)
     centre = examples.vectors.mean(axis=0)
-    vectors = csr_array(vector_value * unit_rows(examples.vectors[rows] - centre))
-    inputs = hstack([linear_values(matrix[:, used], rarity), vectors], "csr")
-    if not inputs.nnz:
-        return RuleList.always(len(rows))
-    inputs.indices, inputs.indptr = inputs.indices.astype(np.int32), inputs.indptr.astype(np.int32)
+    vectors = vector_value * unit_rows(examples.vectors[rows] - centre)
     sizes = np.bincount(labels, trust[rows])
-    machine = LinearSVC(dual=True, tol=0.05, max_iter=100, random_state=0)
-    with warnings.catch_warnings():  # It is close enough long before it settles.
-        warnings.simplefilter("ignore", ConvergenceWarning)
-        machine.fit(inputs, labels, trust[rows] * sizes.mean() / sizes[labels])
-    weights = np.c_[machine.coef_, machine.intercept_].T.astype(np.float32)
-    weights = np.c_[-weights, weights] if len(senses) == 2 else np.ascontiguousarray(weights)
-    bias = weights[-1] - np.float32(lift) * np.log(sizes, dtype=np.float32)
-    sparse, dense = (
-        weights[: len(used)] + np.float32(BAYES_SHARE) * odds,
-        weights[len(used) : -1] * np.float32(vector_value),
+    costs = trust[rows] * sizes.mean() / sizes[labels]
+    sparse, dense, bias = fit_machines(
+        matrix, linear_values(matrix, rarity), vectors, labels, costs
     )
-    return Weights(features, senses, rarity, sparse, centre, dense, bias)
+    used = np.flatnonzero(np.bincount(matrix.indices))
+    return Weights(
+        examples.features if len(used) == len(rarity) else examples.features.take(used),
+        senses,
+        rarity[used],
+        _columns((sparse + BAYES_SHARE * odds).take(used, axis=1)),
+        centre,
+        _columns(dense * vector_value),
+        _columns(bias - lift * np.log(sizes)),
+    )
 
 
-def _log_odds(examples: Examples, trust: Reals) -> Floats:
-    """Naive Bayes's weight for each feature and sense, as if the senses were equally common."""
-    counts = examples.counts(examples.labels, trust / trust.max())
-    totals = counts.sum(axis=0) + 1
-    odds = np.log(counts * totals.mean() / totals + examples.smoothing(SMOOTHING))
-    return np.asarray(odds - odds.mean(axis=1, keepdims=True), np.float32)
+def _log_odds(examples: Examples, trust: Reals) -> Reals:
+    """Naive Bayes's weight for each sense and feature, as if the senses were equally common."""
+    counts = examples.counts(examples.labels, trust / trust.max()).T.astype(np.float32, "C")
+    totals = counts.sum(axis=1, keepdims=True) + 1
+    added = examples.smoothing(SMOOTHING).T.astype(np.float32)
+    odds = np.log(counts * (totals.mean() / totals) + added)
+    return np.asarray(odds - odds.mean(axis=0))
+
+
+def _columns(rows: Reals) -> Floats:
+    return np.ascontiguousarray(rows.T, np.float32)

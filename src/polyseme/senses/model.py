@@ -2,47 +2,33 @@
 
 import copy
 import zlib
-from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
-from numbers import Integral, Real
 from typing import Any, ClassVar, NamedTuple, Self
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin
-from sklearn.utils.validation import check_is_fitted
 
-from polyseme.errors import InputError, SettingError, listing, warn
+from polyseme.errors import InputError, listing, warn
 from polyseme.parallel import Client, ordered_map
 from polyseme.progress import task
-from polyseme.senses.collocations import LONGEST_NGRAM, Collocations
-from polyseme.senses.context import Context, as_contexts, rows_by_word
+from polyseme.senses.collocations import Collocations
+from polyseme.senses.context import Context, as_contexts, rows_by_word, slices
 from polyseme.senses.deciders import NO_ANSWER, Decider
-from polyseme.senses.examples import Examples, split_by_word
+from polyseme.senses.estimator import Estimator
+from polyseme.senses.examples import UNLABELLED, Examples, numbered, split_by_word
 from polyseme.senses.names import checked_senses
 from polyseme.senses.space import ContextSpace
 from polyseme.senses.spelling import fold, other_spellings
 from polyseme.senses.surroundings import Surroundings
 from polyseme.storage.files import PathLike
 from polyseme.text.scripts import check_spacing
-from polyseme.vectors.nearest import Floats
+from polyseme.vectors.nearest import Floats, Rows
 
 CHUNK = 8192  # Fixed, so that threads and clusters do the very same sums.
 UNKNOWN_WORD = "the model does not know this word"
-LABELS = {"predicted": pl.String, "confidence": pl.Float64, "evidence": pl.String}
-LIMITS: dict[str, tuple[float, float]] = {
-    "threshold": (0.0, 1.0),
-    "window": (1, 10_000),
-    "ngram": (0, LONGEST_NGRAM),
-    "smoothing": (1e-6, 100.0),
-    "strength": (1e-6, 1e6),
-    "rounds": (0, 10_000),
-    "k": (1, 100),
-    "seed": (0, 2**32 - 1),
-}
 
 
 class Prediction(NamedTuple):
@@ -64,7 +50,8 @@ class WordModel:
     decider: Decider
 
 
-class SenseModel(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
+@dataclass(eq=False, kw_only=True)
+class SenseModel(Estimator):
     """A scikit-learn estimator over lists of `Context`. One model holds any number of words.
 
     A method supplies `_learn`, and every method has a `threshold`: the confidence below which
@@ -74,11 +61,12 @@ class SenseModel(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     method: ClassVar[str]
     induces: ClassVar[bool] = False
     most_unlabelled: ClassVar[int | None] = None  # A word's uses beyond these are not learnt from.
-    threshold: float
-    window: int
-    ngram: int = 2
-    words_: dict[str, WordModel]
-    space_: ContextSpace | None
+    ngram = 2
+
+    window: int = 50
+    threshold: float = 0.0
+    words_: dict[str, WordModel] = field(init=False, repr=False)
+    space_: ContextSpace | None = field(init=False, repr=False)
 
     def fit(self, contexts: Iterable[Context], senses: Iterable[Any] | None = None) -> Self:
         """Learn from uses. A sense that is None or empty means that its use is unlabelled."""
@@ -88,7 +76,8 @@ class SenseModel(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             raise InputError("There are no uses to learn from.")
         labels = checked_senses(uses, None if self.induces else senses)
         labels = labels if self.induces else self._usable(uses, labels)
-        kept = _sample(uses, labels, self.most_unlabelled)
+        rows_of = rows_by_word(uses)
+        kept = _sample(uses, labels, rows_of.values(), self.most_unlabelled)
         sample = [uses[row] for row in kept]
         around = Surroundings.of(sample, self.window)
         counts = np.bincount(around.ids, minlength=len(around.tokens))
@@ -96,15 +85,17 @@ class SenseModel(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         space = self._space(uses)
         found = Collocations.of(sample, around, self.ngram)
         vectors = _embedded(space, sample, around)
-        words, rows_of = {}, rows_by_word(uses)
+        words = {}
         with task("Learning senses", len(rows_of)) as bar:
             for examples in split_by_word(sample, [labels[row] for row in kept], found, vectors):
-                if learnt := self._learn(examples):
-                    rows = rows_of[key := fold(examples.word)]
-                    forms = other_spellings(key, {uses[row].target for row in rows})
-                    words[key] = WordModel(examples.word, learnt[0], forms, len(rows), learnt[1])
+                if self.induces or examples.senses:
+                    names, decider = self._learn(examples)
+                    key = fold(examples.word)
+                    every = [uses[row] for row in rows_of[key].tolist()]
+                    forms = other_spellings(key, {use.target for use in every})
+                    words[key] = WordModel(examples.word, names, forms, len(every), decider)
                 bar.advance()
-        self.space_, self.words_ = space, {key: words[key] for key in rows_of if key in words}
+        self.space_, self.words_ = space, words
         return self
 
     def label(
@@ -115,20 +106,30 @@ class SenseModel(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         client: Client | None = None,
     ) -> pl.DataFrame:
         """A row for each use: `predicted` (null for no answer), `confidence` and `evidence`."""
-        check_is_fitted(self)
+        self._check_fitted()
         self.check_settings()
         uses = as_contexts(contexts)
-        chunks = (uses[start : start + CHUNK] for start in range(0, len(uses), CHUNK))
-        if self.space_ and self.space_.encoder and threads is None:
-            threads = 1  # The encoder spreads each chunk over the cores by itself.
+        order = np.concatenate([np.zeros(0, np.intp), *rows_by_word(uses).values()])
+        chunks = [order[start : start + CHUNK] for start in range(0, len(uses), CHUNK)]
+        # The encoder spreads each chunk over the cores by itself.
+        if threads is None and (len(chunks) == 1 or (self.space_ and self.space_.encoder)):
+            threads = 1
         work = partial(_label, self.words_, self.space_, self.window, self.ngram)
-        frames = [pl.DataFrame(schema=LABELS)]
+        parts = ([uses[row] for row in rows.tolist()] for rows in chunks)
+        results = ordered_map(work, parts, threads=threads, client=client)
+        (predicted, evidence), confidence = np.empty((2, len(uses)), object), np.empty(len(uses))
         with task("Labelling", len(uses)) as bar:
-            for frame in ordered_map(work, chunks, threads=threads, client=client):
-                frames.append(frame)
-                bar.advance(len(frame))
-        sure = pl.when(pl.col("confidence") >= self.threshold).then("predicted")
-        return pl.concat(frames, rechunk=True).with_columns(predicted=sure)
+            for rows, result in zip(chunks, results, strict=True):
+                predicted[rows], confidence[rows], evidence[rows] = result
+                bar.advance(len(rows))
+        predicted[confidence < self.threshold] = None
+        return pl.DataFrame(
+            [
+                pl.Series("predicted", predicted.tolist(), pl.String),
+                pl.Series("confidence", confidence),
+                pl.Series("evidence", evidence.tolist(), pl.String),
+            ]
+        )
 
     def predict(self, contexts: Iterable[Context]) -> NDArray[np.object_]:
         """Each use's sense, or None."""
@@ -154,7 +155,7 @@ class SenseModel(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def embed(self, contexts: Iterable[Context]) -> Floats:
         """The unit context vectors that this model works with, a row for each use."""
-        check_is_fitted(self)
+        self._check_fitted()
         if self.space_ is None:
             raise InputError(f"A {self.method} model has no context vectors.")
         uses = as_contexts(contexts)
@@ -167,7 +168,7 @@ class SenseModel(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def word(self, word: str | None = None) -> WordModel:
         """What was learnt about a word, which need not be named if it is the only one."""
-        check_is_fitted(self)
+        self._check_fitted()
         if word is None and len(self.words_) == 1:
             return next(iter(self.words_.values()))
         if word is None or fold(word) not in self.words_:
@@ -212,37 +213,46 @@ class SenseModel(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         """Write a folder that `polyseme.load` opens. It holds no pickle and no whole text."""
         from polyseme.senses.store import save_model
 
-        check_is_fitted(self)
+        self._check_fitted()
         save_model(self, path)
 
-    def check_settings(self) -> None:
-        for name, value in self.get_params(deep=False).items():
-            if name in LIMITS and not (name == "k" and value is None):
-                least, most = LIMITS[name]
-                kind, noun = (Integral, "whole number") if type(most) is int else (Real, "number")
-                if not isinstance(value, kind) or not least <= float(value) <= most:
-                    raise SettingError(
-                        f"{name} must be a {noun} from {least:,} to {most:,}, not {value!r}."
-                    )
+    def _check_fitted(self) -> None:
+        if not hasattr(self, "words_"):
+            from sklearn.exceptions import NotFittedError
+
+            raise NotFittedError(f"This {type(self).__name__} is not fitted yet: call fit first.")
 
     def _usable(self, contexts: list[Context], senses: list[str | None]) -> list[str | None]:
         """The labels that this method learns from. Each word needs some."""
         if not any(senses):
             raise InputError("No use has a sense. Label some, or induce senses instead.")
-        pairs = {(fold(c.word), sense) for c, sense in zip(contexts, senses, strict=True) if sense}
-        tally = Counter(word for word, _ in pairs)
-        words = {fold(context.word): context.word for context in contexts}
-        if single := [word for key, word in words.items() if tally[key] == 1]:
+        rows_of = rows_by_word(contexts).values()
+        tally = {
+            contexts[r[0]].word: len({senses[at] for at in r.tolist()} - {None}) for r in rows_of
+        }
+        if single := [word for word, count in tally.items() if count == 1]:
             warn(f"Only one sense is labelled for {listing(single)}, so every use will get it.")
-        if bare := [word for key, word in words.items() if not tally[key]]:
+        if bare := [word for word, count in tally.items() if not count]:
             warn(f"No use of {listing(bare)} is labelled, so the model will not know it.")
         return senses
 
     def _space(self, contexts: list[Context]) -> ContextSpace | None:
         return None
 
-    def _learn(self, examples: Examples) -> tuple[list[str], Decider] | None:
+    def _learn(self, examples: Examples) -> tuple[list[str], Decider]:
         raise NotImplementedError
+
+
+@dataclass(eq=False, kw_only=True)
+class VectorModel(SenseModel):
+    """A method that works with context vectors."""
+
+    vectors: Any = None
+    encoder: Any = None
+    seed: int = 1
+
+    def _space(self, contexts: list[Context]) -> ContextSpace | None:
+        return ContextSpace.learn(contexts, self.vectors, self.encoder, self.seed)
 
 
 def _label(
@@ -251,38 +261,36 @@ def _label(
     window: int,
     ngram: int,
     contexts: list[Context],
-) -> pl.DataFrame:
+) -> tuple[NDArray[np.object_], NDArray[np.float64], NDArray[np.object_]]:
+    """The sense, confidence and evidence of some contexts, among which a word's are together."""
     around = Surroundings.of(contexts, window)
     found = Collocations.of(contexts, around, ngram)
     vectors = _embedded(space, contexts, around)
-    confidence = np.zeros(len(contexts))
-    senses, evidence, order = [], [], []
-    for word, rows in rows_by_word(contexts).items():
-        order.append(rows)
-        if (known := words.get(word)) is None:
-            senses.append(pl.repeat(None, len(rows), dtype=pl.String, eager=True))
-            evidence.append(pl.repeat(UNKNOWN_WORD, len(rows), eager=True))
-            continue
-        decided = known.decider.decide(found.among(known.decider.features, rows), vectors[rows])
-        places = np.where(decided.sense == NO_ANSWER, len(known.senses), decided.sense)
-        senses.append(pl.Series([*known.senses, None]).gather(places))
-        evidence.append(decided.evidence)
-        confidence[rows] = decided.confidence
-    back = np.argsort(np.concatenate(order))
-    columns = pl.concat(senses).gather(back), confidence.round(4), pl.concat(evidence)[back]
-    return pl.DataFrame(dict(zip(LABELS, columns, strict=True)))
+    senses, confidence = np.full(len(contexts), None), np.zeros(len(contexts))
+    evidence = np.full(len(contexts), UNKNOWN_WORD, object)
+    rows_of = rows_by_word(contexts)
+    for word, rows in zip(rows_of, slices(map(len, rows_of.values())), strict=True):
+        if known := words.get(word):
+            matrix = found.among(known.decider.features, rows)
+            sense, confidence[rows], evidence[rows] = known.decider.decide(matrix, vectors[rows])
+            senses[rows] = np.array([*known.senses, None], object)[sense]  # NO_ANSWER is the last.
+    return senses, confidence.round(4), evidence
 
 
 def _embedded(space: ContextSpace | None, uses: Sequence[Context], around: Surroundings) -> Floats:
     return space.embed(uses, around) if space else np.zeros((len(uses), 0), np.float32)
 
 
-def _sample(contexts: list[Context], senses: list[str | None], most: int | None) -> list[int]:
-    """The rows to learn from, shuffled by content so that the input's order has no effect."""
-    keys = [zlib.crc32(c.text.encode(errors="replace"), c.start or 0) for c in contexts]
+def _sample(
+    contexts: list[Context], senses: list[str | None], groups: Iterable[Rows], most: int | None
+) -> list[int]:
+    """Each group's rows to learn from, shuffled by content so that their order has no effect."""
+    texts = [zlib.crc32(c.text.encode("utf-8", "replace"), c.start or 0) for c in contexts]
+    labels = numbered(senses)[1]
+    keys = np.array(texts) << 24 | labels + 1
     kept = []
-    for rows in rows_by_word(contexts).values():
-        shuffled = sorted(rows.tolist(), key=lambda row: (keys[row], senses[row] or ""))
-        kept += [row for row in shuffled if senses[row]]
-        kept += [row for row in shuffled if not senses[row]][:most]
+    for rows in groups:
+        shuffled = rows[keys[rows].argsort()]
+        given = labels[shuffled] != UNLABELLED
+        kept += [*shuffled[given].tolist(), *shuffled[~given][:most].tolist()]
     return kept

@@ -6,17 +6,14 @@ from typing import Any
 
 from polyseme.corpus.corpus import Corpus
 from polyseme.corpus.preparation import prepare
-from polyseme.documents.topic_vectors import topic_vectors
 from polyseme.errors import InputError, listing, warn
 from polyseme.parallel import Client
-from polyseme.senses.ambiguity import ambiguous_words
 from polyseme.senses.context import Context
 from polyseme.senses.induction import InducedSenses
 from polyseme.senses.model import SenseModel
 from polyseme.senses.occurrences import contexts, uses_of
 from polyseme.senses.spelling import inflections
 from polyseme.text import labels
-from polyseme.training.api import train
 from polyseme.training.settings import Settings
 from polyseme.vectors.vectors import Vectors
 
@@ -38,6 +35,8 @@ def sense_vectors(
     >>> [sense.word for sense in sense_vectors(texts, ["bass"]).senses("bass")]
     ['bass#guitar', 'bass#lake']
     """
+    from polyseme.training.api import train
+
     corpus = prepare(source, threads=threads)
     model = induce_in(corpus, words, InducedSenses(seed=seed), top)
     return train(with_senses(corpus, model, threads=threads), settings, seed=seed, threads=threads)
@@ -55,6 +54,9 @@ def induce_in(corpus: Corpus, words: Iterable[str], model: InducedSenses, top: i
 
 def words_to_split(corpus: Corpus, model: SenseModel, top: int) -> list[str]:
     """The most ambiguous words. If `model` was to train vectors, it is handed those used here."""
+    from polyseme.documents.topic_vectors import topic_vectors
+    from polyseme.senses.ambiguity import ambiguous_words
+
     vectors, seed = getattr(model, "vectors", None), getattr(model, "seed", 1)
     if vectors is corpus:
         model.set_params(vectors=(vectors := topic_vectors(corpus, seed)))

@@ -9,6 +9,7 @@ from polyseme.errors import InputError
 from polyseme.senses.collocations import ngram_of, read_pattern
 from polyseme.senses.deciders import NO_ANSWER, OTHERWISE, HubTree, RuleList
 from polyseme.senses.decision_list import DecisionList
+from polyseme.senses.features import Features
 from polyseme.senses.model import SenseModel, WordModel
 from polyseme.senses.spelling import fold, other_spellings
 from polyseme.storage.files import PathLike
@@ -43,19 +44,20 @@ def rule_table(model: SenseModel, word: str | None = None) -> pl.DataFrame:
 
 def _rules(known: WordModel) -> pl.DataFrame:
     decider, senses = known.decider, pl.Series([*known.senses, None])
+    features = pl.Series(decider.features.tolist(), dtype=pl.String)
     if isinstance(decider, RuleList):
-        columns = {"pattern": decider.features, "sense": senses.gather(decider.sense)}
+        columns = {"pattern": features, "sense": senses.gather(decider.sense)}
         table = pl.DataFrame(
             columns | {"score": decider.score, "hits": decider.hits, "uses": decider.uses}
         ).drop_nulls("sense")
     elif isinstance(decider, HubTree):
-        parents = pl.concat([decider.features, pl.Series([known.word])]).gather(decider.parent)
-        columns = {"feature": decider.features, "sense": senses.gather(decider.sense[decider.hub])}
+        parents = pl.concat([features, pl.Series([known.word])]).gather(decider.parent)
+        columns = {"feature": features, "sense": senses.gather(decider.sense[decider.hub])}
         table = pl.DataFrame(columns | {"parent": parents, "distance": decider.distance})
     else:
         runner_up, top = np.sort(decider.sparse, axis=1)[:, -2:].T
         favoured = senses.gather(decider.sense[decider.sparse.argmax(axis=1)])
-        table = pl.DataFrame({"feature": decider.features, "sense": favoured})
+        table = pl.DataFrame({"feature": features, "sense": favoured})
         table = table.with_columns(weight=top - runner_up).sort(-pl.col("weight"), "feature")
     table = table.with_columns(pl.col(pl.Float32).cast(pl.Float64).round(3))
     return table.select(pl.lit(known.word).alias("word"), pl.all())
@@ -124,6 +126,10 @@ def _word(rules: dict[str, tuple[str, str, float, int, int]], forms: list[str]) 
     places = {key: place for place, key in enumerate(names)}
     sense = np.array([places.get(fold(sense), NO_ANSWER) for sense in senses])
     decider = RuleList(
-        pl.Series(list(rules)), sense, np.array(scores, np.float32), np.array(hits), np.array(uses)
+        Features.of(list(rules)),
+        sense,
+        np.array(scores, np.float32),
+        np.array(hits),
+        np.array(uses),
     )
     return WordModel(word, list(names.values()), other_spellings(word, forms), uses[-1], decider)

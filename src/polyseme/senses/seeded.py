@@ -1,19 +1,18 @@
 """The few-label default: labels spread from a few uses to those with similar context vectors."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy.special import softmax
 
 from polyseme.documents.kmeans import centroids
 from polyseme.senses.context import Context
-from polyseme.senses.deciders import Decider
+from polyseme.senses.deciders import Decider, softmax
 from polyseme.senses.examples import Examples
 from polyseme.senses.linear import learn_weights
-from polyseme.senses.model import SenseModel
+from polyseme.senses.model import VectorModel
 from polyseme.senses.neighbourhood import diffuse, neighbour_graph
 from polyseme.senses.seeds import seed_labels
-from polyseme.senses.space import ContextSpace
 from polyseme.vectors.nearest import Floats, Rows, unit_rows
 
 NEIGHBOURS = 5
@@ -24,7 +23,8 @@ POWER = 0.5
 FADE = 10
 
 
-class SeededSenses(SenseModel):
+@dataclass(eq=False)
+class SeededSenses(VectorModel):
     """Learn from a few labelled uses, or from `seeds`, with the help of the unlabelled ones.
 
     Each use takes the sense whose examples it is closest to, once every context vector has been
@@ -40,33 +40,13 @@ class SeededSenses(SenseModel):
     method = "spread"
     most_unlabelled = 4000
 
-    def __init__(
-        self,
-        seeds: Any = None,
-        *,
-        vectors: Any = None,
-        encoder: Any = None,
-        window: int = 50,
-        threshold: float = 0.0,
-        seed: int = 1,
-    ) -> None:
-        self.seeds = seeds
-        self.vectors = vectors
-        self.encoder = encoder
-        self.window = window
-        self.threshold = threshold
-        self.seed = seed
+    seeds: Any = None
 
     def _usable(self, contexts: list[Context], senses: list[str | None]) -> list[str | None]:
         seeded = seed_labels(contexts, senses, self.seeds, self.window, self.ngram)
         return super()._usable(contexts, seeded)
 
-    def _space(self, contexts: list[Context]) -> ContextSpace:
-        return ContextSpace.learn(contexts, self.vectors, self.encoder, self.seed)
-
-    def _learn(self, examples: Examples) -> tuple[list[str], Decider] | None:
-        if not examples.senses:
-            return None
+    def _learn(self, examples: Examples) -> tuple[list[str], Decider]:
         given = examples.labels >= 0
         if given.all() or len(examples.senses) == 1:
             return examples.senses, learn_weights(examples, GIVEN_TRUST * given)
@@ -88,8 +68,8 @@ def spread(points: Floats, labels: Rows) -> Floats:
     smooth = unit_rows(diffuse(graph, points, 0.7))
     given = labels >= 0
     closeness = SHARPNESS * smooth @ centroids(smooth[given], labels[given], labels.max() + 1).T
-    beliefs = softmax(closeness, axis=1)
+    beliefs = softmax(closeness)
     for _ in range(5):
-        beliefs = softmax(closeness + PRIOR_SHARE * np.log(beliefs.mean(axis=0) + 1e-4), axis=1)
+        beliefs = softmax(closeness + PRIOR_SHARE * np.log(beliefs.mean(axis=0) + 1e-4))
     beliefs[given] = np.eye(beliefs.shape[1])[labels[given]]
     return diffuse(graph, beliefs, 0.6, steps=2)

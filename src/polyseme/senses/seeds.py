@@ -10,6 +10,7 @@ import polars as pl
 from polyseme.errors import InputError, SettingError, listing, warn
 from polyseme.senses.collocations import Collocations, read_pattern
 from polyseme.senses.context import Context, rows_by_word
+from polyseme.senses.features import Features
 from polyseme.senses.model import SenseModel
 from polyseme.senses.names import checked_senses
 from polyseme.senses.spelling import fold
@@ -109,13 +110,13 @@ def _by_word(seeds: Any, words: list[str]) -> Seeds:
 
 def _matches(found: Collocations, word: str, typed: Sequence[str]) -> Any:
     """Which uses hold any of the seeds. A seed is a pattern, or words that must all be there."""
-    rows = np.arange(found.matrix.shape[0])
-    matches = np.zeros(len(rows), bool)
+    rows = slice(0, len(found.offsets) - 1)
+    matches = np.zeros(rows.stop, bool)
     for seed in typed:
         is_pattern = "_" in seed.split() or seed.startswith(("[", "near:", "tag:", "lemma:"))
         parts = [read_pattern(seed)] if is_pattern else pattern_tokens(seed)
         parts = [p for p in dict.fromkeys(parts) if p != word and any(map(str.isalnum, p))]
-        held = found.among(pl.Series(parts or [""]), rows).toarray().all(axis=1)
+        held = found.among(Features.of(parts or [""]), rows).toarray().all(axis=1)
         if not held.any():
             warn(f"The seed '{seed}' is never near {word}.")
         matches |= held

@@ -10,7 +10,6 @@ import numpy as np
 from polyseme.corpus.corpus import Corpus
 from polyseme.corpus.preparation import prepare
 from polyseme.documents.embedding import weighted_means
-from polyseme.documents.topic_vectors import topic_vectors
 from polyseme.encoders.encoder import Encoder
 from polyseme.senses.context import Context
 from polyseme.senses.surroundings import Surroundings
@@ -92,6 +91,8 @@ class ContextSpace:
 
 def _trained(corpus: Corpus, seed: int) -> Vectors:
     """Too few words teach nothing, so each then has a direction of its own."""
+    from polyseme.documents.topic_vectors import topic_vectors  # It loads Numba.
+
     if len(corpus.vocabulary) > FEWEST_WORDS:
         is_small = SMALL_TEXT[0] < len(corpus.ids) < SMALL_TEXT[1]
         return topic_vectors(corpus, seed, **({"min_count": 2, "epochs": 25} if is_small else {}))

@@ -6,11 +6,11 @@ from dataclasses import fields
 from typing import Any
 
 import numpy as np
-import polars as pl
 
 from polyseme.encoders.encoder import Encoder
 from polyseme.errors import InputError, SettingError
 from polyseme.senses.deciders import NO_ANSWER, HubTree, RuleList, Weights
+from polyseme.senses.features import Features
 from polyseme.senses.methods import METHODS
 from polyseme.senses.model import SenseModel, WordModel
 from polyseme.senses.rules import read_rules
@@ -40,9 +40,9 @@ def save_model(model: SenseModel, path: PathLike) -> None:
             layout[field.name] = [pool, values.shape]
         kind = next(name for name, shape in DECIDERS.items() if isinstance(known.decider, shape))
         facts = {name: getattr(known, name) for name in FACTS}
-        features = known.decider.features.to_list()
+        features = known.decider.features.tolist()
         entries.append(facts | {"decider": kind, "arrays": layout, "features": features})
-    settings = model.get_params(deep=False).items()
+    settings = model.get_params().items()
     with writing_store(path, KIND) as draft:
         draft.json("words", entries)
         for name, parts in pools.items():
@@ -60,10 +60,15 @@ def save_model(model: SenseModel, path: PathLike) -> None:
                 draft.array("piece_rarity", space.piece_rarity)
 
 
-def load_model(path: PathLike, *, encoder: str | None = None) -> SenseModel:
-    """Open a saved sense model, or a table of rules. `encoder` is where its encoder has moved."""
+def load_model(
+    path: PathLike, *, encoder: str | None = None, encoding: str | None = None
+) -> SenseModel:
+    """Open a saved sense model, or a table of rules, which may have an `encoding`.
+
+    `encoder` is where a model's encoder has moved.
+    """
     if os.path.isfile(path):
-        return read_rules(path)
+        return read_rules(path, encoding)
     store = Store(path, KIND)
     if encoder and "encoder" not in store.details:
         raise SettingError(f"{path} was made without an encoder, so it cannot use one.")
@@ -98,14 +103,14 @@ def _space(store: Store, encoder: Encoder | None) -> ContextSpace:
 
 
 def _words(store: Store) -> dict[str, WordModel]:
-    pools = {name: store.array(name, kind, (None,)) for name, kind in POOLS.items()}
+    pools = {name: np.array(store.array(name, kind, (None,))) for name, kind in POOLS.items()}
     words = {}
     for entry in store.json("words"):
         arrays = {}
         for name, (pool, shape) in entry["arrays"].items():
             size = math.prod(shape)
             arrays[name], pools[pool] = pools[pool][:size].reshape(shape), pools[pool][size:]
-        features = pl.Series(entry["features"], dtype=pl.String)
+        features = Features.of(entry["features"])
         decider = DECIDERS[entry["decider"]](features, **arrays)
         if not NO_ANSWER <= decider.sense.min() <= decider.sense.max() < len(entry["senses"]):
             raise ValueError("a rule names no sense")

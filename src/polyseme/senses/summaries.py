@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from polyseme.senses.collocations import Collocations
-from polyseme.senses.context import Context, as_contexts
+from polyseme.senses.context import Context, as_contexts, rows_by_word
 from polyseme.senses.distinctive import best_words, distinctiveness
 from polyseme.senses.examples import split_by_word
 from polyseme.senses.names import checked_senses
@@ -39,6 +39,8 @@ def summarize(
     """
     uses = as_contexts(contexts)
     labels = checked_senses(uses, senses)
+    order = [row for rows in rows_by_word(uses).values() for row in rows.tolist()]
+    uses, labels = [uses[row] for row in order], [labels[row] for row in order]
     found = Collocations.of(uses, Surroundings.of(uses, WINDOW), ngram=0)
     summaries = []
     for examples in split_by_word(uses, labels, found, np.zeros((len(uses), 0), np.float32)):

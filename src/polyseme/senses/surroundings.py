@@ -7,9 +7,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from polyseme.kernels.lazy import lazy_kernel
 from polyseme.senses.context import Context
 from polyseme.text.tokens import Tokenizer
 from polyseme.vectors.nearest import Floats, Rows
+
+Numbers = NDArray[np.int32]
+Mask = NDArray[np.bool_]
 
 # Punctuation says much about syntax. The two marks that patterns are written with are left out.
 MARKS = sorted(set(string.punctuation + "‘’“”«»–—…¿¡£€¥°।") - set("_*"))
@@ -17,8 +21,8 @@ START, END = "<start>", "<end>"
 LONGEST_STEP = 25  # Characters allowed for each token of the window, so that long texts stay cheap.
 DECAY = 0.6
 
-_MARK_CODES = np.array([ord(mark) for mark in MARKS])
-_IS_MARK = np.isin(np.arange(_MARK_CODES.max() + 2), _MARK_CODES)
+_MARK_NUMBERS = np.full(ord(MARKS[-1]) + 1, -1, np.int32)
+_MARK_NUMBERS[list(map(ord, MARKS))] = np.arange(len(MARKS))
 
 
 @dataclass(frozen=True)
@@ -26,7 +30,7 @@ class Surroundings:
     """Context `c` has the tokens `offsets[c]:offsets[c + 1]`, which leave out its target.
 
     Token `i` is `tokens[ids[i]]`, at `places[i]` from the target: -1 is just before it. Every
-    place is 0 in a text that never spells its target. The first `words` tokens are words.
+    place is 0 in a text whose target is not `spelt`. The first `words` tokens are words.
 
     >>> around = Surroundings.of([Context("Down the bank, fast", "bank")], window=2)
     >>> [(around.tokens[i], int(place)) for i, place in zip(around.ids, around.places)]
@@ -35,42 +39,44 @@ class Surroundings:
 
     tokens: list[str]
     words: int
-    ids: NDArray[np.int32]
-    places: NDArray[np.int32]
-    rows: Rows
+    ids: Numbers
+    places: Numbers
     offsets: Rows
+    middles: Rows  # Each context's first token after its target.
+    spelt: Mask
+    targets: list[str]  # Those that are spelt, as they are written.
 
     @classmethod
     def of(cls, contexts: Sequence[Context], window: int) -> "Surroundings":
         reach = window * LONGEST_STEP
         sides: list[str] = []
+        targets = []
         for context in contexts:
             text, start, end = context.text, context.start, context.end
             if start is None or end is None:
                 sides += ("", text)
             else:
-                sides += (text[max(0, start - reach) : start], text[end : end + reach])
+                left = text[start - reach : start] if start > reach else text[:start]
+                sides += (left, text[end : end + reach])
+                targets.append(text[start:end])
+        spelt = np.array([context.start is not None for context in contexts], bool)
         words, ids, bounds = _scan(sides)
-        rows = np.repeat(np.arange(len(contexts)), np.diff(bounds[::2]))
-        places = np.arange(len(ids)) - bounds[1::2][rows]
-        places += places >= 0
-        places *= np.array([context.start is not None for context in contexts], bool)[rows]
-        near = np.abs(places) <= window
-        rows = rows[near]
-        offsets = np.searchsorted(rows, np.arange(len(contexts) + 1))
         tokens = [*words, *MARKS, START, END]
-        return cls(tokens, len(words), ids[near], places[near].astype(np.int32), rows, offsets)
+        return cls(tokens, len(words), *_windows(ids, bounds, spelt, window), spelt, targets)
 
-    def at(self, place: int) -> NDArray[np.int32]:
-        """Each context's token at a place, or the mark of the edge that it lies beyond."""
-        ids = np.full(len(self.offsets) - 1, len(self.tokens) - 1 - (place < 0), np.int32)
-        there = np.flatnonzero(self.places == place)
-        ids[self.rows[there]] = self.ids[there]
+    def beside(self, reach: int) -> Rows:
+        """For each spelt target, `reach` tokens of each side. START and END lie past its edges."""
+        at = self.middles[self.spelt, None] + np.arange(-reach, reach)
+        ids = self.ids.take(at, mode="clip") if len(self.ids) else np.empty_like(at)
+        ids[at < self.offsets[:-1][self.spelt, None]] = len(self.tokens) - 2
+        ids[at >= self.offsets[1:][self.spelt, None]] = len(self.tokens) - 1
         return ids
 
     def closeness(self) -> Floats:
         """A weight for each token that falls with its distance from the target."""
-        return (np.abs(self.places) + 1).astype(np.float32) ** np.float32(-DECAY)
+        distances = np.abs(self.places)
+        weights = np.arange(1, distances.max(initial=0) + 2, dtype=np.float32) ** np.float32(-DECAY)
+        return weights.take(distances)
 
 
 def pattern_tokens(text: str) -> list[str]:
@@ -79,16 +85,53 @@ def pattern_tokens(text: str) -> list[str]:
     return [[*words, *MARKS][token] for token in ids]
 
 
-def _scan(texts: list[str]) -> tuple[list[str], NDArray[np.int32], Rows]:
-    """The distinct words; the ids of words and of marks, in order; each text's first token."""
+def _scan(texts: list[str]) -> tuple[list[str], Numbers, Rows]:
+    """The words; the ids of words and of marks, in order; each text's first token."""
     joined = "\n".join(texts)
     found = Tokenizer().words(joined)
     codes = np.frombuffer(joined.encode("utf-32-le", "replace"), np.uint32)
-    marks = np.flatnonzero(_IS_MARK.take(codes, mode="clip"))
-    following = np.searchsorted(found.ends, marks, "right")
-    outside = marks < np.append(found.starts, len(codes))[following]
-    marks, following = marks[outside], following[outside]
-    mark_ids = len(found.words) + np.searchsorted(_MARK_CODES, codes[marks])
-    origins = np.cumsum([0, *(len(text) + 1 for text in texts)])
-    bounds = np.searchsorted(found.starts, origins) + np.searchsorted(marks, origins)
-    return found.words, np.insert(found.ids, following, mark_ids), bounds
+    lengths = np.fromiter(map(len, texts), np.intp, len(texts))
+    spans = np.ascontiguousarray(found.starts), np.ascontiguousarray(found.ends)
+    return found.words, *_with_marks(codes, lengths, *spans, found.ids, len(found.words))
+
+
+@lazy_kernel()
+def _with_marks(
+    codes: NDArray[np.uint32], lengths: Rows, starts: Rows, ends: Rows, ids: Numbers, words: int
+) -> tuple[Numbers, Rows]:
+    """Put the marks that lie between words among them."""
+    merged, bounds = np.empty(len(codes), np.int32), np.zeros(len(lengths) + 1, np.intp)
+    size = word = at = 0
+    for text in range(len(lengths)):
+        end = at + lengths[text]
+        while at < end:
+            if word < len(ids) and starts[word] == at:
+                merged[size], at = ids[word], ends[word]
+                size, word = size + 1, word + 1
+                continue
+            if codes[at] < len(_MARK_NUMBERS) and _MARK_NUMBERS[codes[at]] >= 0:
+                merged[size] = words + _MARK_NUMBERS[codes[at]]
+                size += 1
+            at += 1
+        bounds[text + 1], at = size, end + 1
+    return merged[:size], bounds
+
+
+@lazy_kernel()
+def _windows(
+    ids: Numbers, bounds: Rows, spelt: Mask, window: int
+) -> tuple[Numbers, Numbers, Rows, Rows]:
+    """Keep the tokens within `window` of each target, given the bounds of its two sides."""
+    kept, places = np.empty_like(ids), np.empty_like(ids)
+    offsets, middles, size = np.zeros(len(spelt) + 1, np.intp), np.empty(len(spelt), np.intp), 0
+    for row in range(len(spelt)):
+        first, middle, last = bounds[2 * row], bounds[2 * row + 1], bounds[2 * row + 2]
+        if spelt[row]:
+            first, last = max(first, middle - window), min(last, middle + window)
+        middles[row] = size + middle - first
+        for at in range(first, last):
+            kept[size] = ids[at]
+            places[size] = at - middle + (at >= middle) if spelt[row] else 0
+            size += 1
+        offsets[row + 1] = size
+    return kept[:size], places[:size], offsets, middles

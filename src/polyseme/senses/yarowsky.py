@@ -2,15 +2,14 @@
 
 import math
 from collections.abc import Iterable
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy.sparse import csr_array
-from sklearn.preprocessing import normalize
 
 from polyseme.errors import warn
 from polyseme.progress import note
-from polyseme.senses.collocations import is_word
 from polyseme.senses.context import Context
 from polyseme.senses.deciders import Decider
 from polyseme.senses.decision_list import SMOOTHING, learn_rules
@@ -39,6 +38,7 @@ class Round(NamedTuple):
     withdrawn: int
 
 
+@dataclass(eq=False)
 class Yarowsky(SenseModel):
     """Grow a decision list from labelled uses, from `seeds`, or from both.
 
@@ -56,24 +56,12 @@ class Yarowsky(SenseModel):
 
     method = "yarowsky"
 
-    def __init__(
-        self,
-        seeds: Any = None,
-        *,
-        rounds: int = 40,
-        discourse: bool = True,
-        window: int = 50,
-        ngram: int = 2,
-        smoothing: float = SMOOTHING,
-        threshold: float = 0.0,
-    ) -> None:
-        self.seeds = seeds
-        self.rounds = rounds
-        self.discourse = discourse
-        self.window = window
-        self.ngram = ngram
-        self.smoothing = smoothing
-        self.threshold = threshold
+    seeds: Any = None
+    _: KW_ONLY
+    rounds: int = 40
+    discourse: bool = True
+    ngram: int = 2
+    smoothing: float = SMOOTHING
 
     def fit(self, contexts: Iterable[Context], senses: Iterable[Any] | None = None) -> Self:
         self.rounds_: list[Round] = []
@@ -83,20 +71,13 @@ class Yarowsky(SenseModel):
         seeded = seed_labels(contexts, senses, self.seeds, self.window, self.ngram)
         return super()._usable(contexts, seeded)
 
-    def _learn(self, examples: Examples) -> tuple[list[str], Decider] | None:
-        if not examples.senses:
-            return None
+    def _learn(self, examples: Examples) -> tuple[list[str], Decider]:
         labels = examples.labels
-        if (
-            len(examples.senses) > 1
-            and len(examples.features)
-            and self.rounds
-            and (labels == UNLABELLED).any()
-        ):
+        has_choices = len(examples.senses) > 1 and len(examples.features)
+        if has_choices and self.rounds and (labels == UNLABELLED).any():
             labels = self._bootstrap(examples)
-        return examples.senses, learn_rules(
-            examples, labels, self.smoothing, _trust(examples, labels)
-        )
+        rules = learn_rules(examples, labels, self.smoothing, _trust(examples, labels))
+        return examples.senses, rules
 
     def _bootstrap(self, examples: Examples) -> Rows:
         seeds = labels = examples.labels
@@ -134,8 +115,10 @@ def _voices(examples: Examples) -> csr_array:
     """How loudly each feature of each use votes: rare words near the target are loudest."""
     uses = examples.present.sum(axis=0)
     loudness = examples.rarity**2 * uses**FREQUENCY_POWER * (uses > 1)
-    loudness *= np.where(is_word(examples.features), 1, POSITIONAL_VOTE)
-    return csr_array(normalize(examples.matrix.sqrt().multiply(loudness)))
+    loudness *= np.where(examples.is_word, 1, POSITIONAL_VOTE)
+    voices = examples.matrix.sqrt().multiply(loudness)
+    lengths = np.sqrt(voices.power(2).sum(axis=1))
+    return csr_array(voices.multiply(1 / np.maximum(lengths, 1e-12)[:, None]))
 
 
 def _votes(examples: Examples, voices: csr_array, labels: Rows) -> tuple[Reals, int]:
