@@ -80,6 +80,7 @@ def test_where_a_stream_is_cut_changes_nothing(tmp_path, monkeypatch, layout, un
     monkeypatch.setattr(files, "BLOCK_BYTES", size)
     monkeypatch.setattr(pieces, "PIECE_CHARACTERS", size)
     monkeypatch.setattr(preparation, "BATCH_CHARACTERS", size)
+    monkeypatch.setattr("polyseme.corpus.writing.WAITING_TOKENS", 0)
     assert contents(prepare(tmp_path / "a.txt", threads=2, **options)) == whole
 
 
@@ -93,7 +94,7 @@ def test_one_line_of_200_000_tokens_is_one_sentence(tmp_path):
 def test_memory_does_not_follow_the_text(monkeypatch):
     monkeypatch.setattr(preparation, "BATCH_CHARACTERS", 1 << 15)
     monkeypatch.setattr("polyseme.storage.arrays.BLOCK", 1 << 12)
-    prepare([PARAGRAPH * 3000])  # Loads the kernels.
+    monkeypatch.setattr("polyseme.corpus.writing.WAITING_TOKENS", 1 << 12)
     peaks = []
     for documents in (50, 500):
         tracemalloc.start()
@@ -107,7 +108,7 @@ def test_offsets_pass_two_to_the_31(tmp_path, monkeypatch):
     monkeypatch.setattr(GrowingArray, "__len__", lambda _: 2**31)
     far = np.array([2**33, 2**33 + 2])
     with TokenWriter(Draft(tmp_path)) as writer:
-        writer.add(writer.index.number(["a", "b"]), far, far + 1, np.array([0, 1]))
+        writer.add_places(far, far + 1, np.array([0, 1]))
     assert np.load(tmp_path / "sentence_offsets.npy").tolist() == [2**31, 2**31 + 1]
     assert np.load(tmp_path / "token_starts.npy").tolist() == far.tolist()
 

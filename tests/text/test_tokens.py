@@ -1,3 +1,4 @@
+import re
 import unicodedata
 from itertools import pairwise
 
@@ -6,8 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from polyseme import InputError, SettingError, Tokenizer
-from polyseme.text import layout, scanner
-from polyseme.text.interning import WordTable
+from polyseme.text import interning, layout, scanner
 
 texts = st.text(
     st.sampled_from("abİI é\u0301ß.,'’-_9\n\tनदी😀\u00ad") | st.characters(), max_size=60
@@ -83,15 +83,25 @@ def test_no_letter_or_digit_is_lost(text):
     assert content("".join(scanner.scan_words(text).tolist())) == content(text)
 
 
-@given(texts, st.booleans())
-def test_the_compiled_scanner_agrees_with_the_interpreted_one(text, on_spaces):
-    found = []
-    for compiled in (False, True):
-        with pytest.MonkeyPatch.context() as patch:
-            patch.setattr(scanner, "is_worth_compiling", lambda _, answer=compiled: answer)
-            tokens = scanner.scan_words(text, on_spaces)
-        found.append((tokens.words, tokens.ids.tolist(), tokens.ends.tolist()))
-    assert found[0] == found[1]
+# In a text of kinds: a is a letter, 9 a digit and m a combining mark.
+JOINER = r"_(?=[a9])|'(?=a)|(?<=9)[.,](?=9)|(?<!9)-(?=9)"
+WORD = re.compile(rf"(?:[a9][am9]*+(?:{JOINER})|(?<!')a\.(?=a(?![am9])))*[a9][am9]*")
+
+
+@given(st.text("aaa9m_'.,- ", max_size=30))
+def test_the_scanner_follows_its_grammar(kinds):
+    tokens = scanner.scan_words(kinds.replace("m", "\u0301"))
+    spans = list(zip(tokens.starts, tokens.ends, strict=True))
+    assert spans == [found.span() for found in WORD.finditer(kinds)]
+
+
+@given(st.lists(st.text("ab", max_size=3).map("\0é😀abc".join) | st.text("ab", max_size=18)))
+def test_arrays_number_words_as_a_dict_does(words):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(interning, "FEW_SPANS", 1)
+        tokens = scanner.scan_words(" ".join(words * 2), split_on_spaces=True)
+    distinct, ids = interning.intern(filter(None, words * 2))
+    assert (tokens.words, tokens.ids.tolist()) == (distinct, ids.tolist())
 
 
 @given(texts, st.booleans(), st.booleans())
@@ -106,11 +116,3 @@ def test_limits_and_nonsense_are_refused():
         Tokenizer(language="English")
     with pytest.raises(SettingError, match="Stemming"):
         Tokenizer(language="zu", stem=True)
-
-
-@given(st.lists(st.lists(st.text("ab😀", max_size=5), max_size=40)))
-def test_a_growing_word_table_numbers_as_a_dict_does(batches):
-    table, index = WordTable(), {}
-    for words in batches:
-        assert table.number(words).tolist() == [index.setdefault(w, len(index)) for w in words]
-    assert table.words() == list(index)

@@ -9,8 +9,9 @@ from numpy.typing import NDArray
 
 from polyseme.errors import InputError
 from polyseme.text import labels, layout
+from polyseme.text.interning import byte_offsets, intern, line_breaks, listed
 from polyseme.text.pieces import Piece, TaggedSentences
-from polyseme.text.scanner import LONGEST_WORD, Tokens, intern
+from polyseme.text.scanner import LONGEST_WORD, Tokens
 from polyseme.text.tokens import Tokenizer
 
 Tagger: TypeAlias = Callable[[list[str]], list[TaggedSentences]]
@@ -18,18 +19,16 @@ Tagger: TypeAlias = Callable[[list[str]], list[TaggedSentences]]
 
 @dataclass(frozen=True)
 class Batch:
-    """Every span counts the bytes of `text`, which is the pieces' texts end to end."""
+    """Every span counts the bytes of `text`, which is the documents end to end."""
 
     text: bytes
     tokens: Tokens
     sentence_sizes: NDArray[np.int64]
     sentence_spans: NDArray[np.int64]
-    piece_starts: NDArray[np.int64]
+    document_starts: NDArray[np.int64]
 
 
 def encode(pieces: Sequence[Piece], tokenizer: Tokenizer, tagger: Tagger | None = None) -> Batch:
-    # A line break after each piece keeps words and sentences apart; it is not stored.
-    origins = np.cumsum([0, *(len(piece.text) + 1 for piece in pieces)])
     texts = [
         piece.text
         if tokenizer.tokenized or piece.tagged
@@ -38,14 +37,14 @@ def encode(pieces: Sequence[Piece], tokenizer: Tokenizer, tagger: Tagger | None 
     ]
     if tokenizer.tagger:
         tagged = tagger(texts) if tagger else [piece.tagged or [] for piece in pieces]
-        tokens, spans = _tagged_tokens(texts, tagged, origins, tokenizer)
+        tokens, spans = _tagged_tokens(texts, tagged, tokenizer)
     else:
-        text = "\n".join(texts)
-        tokens, spans = tokenizer.words(text), tokenizer.sentence_spans(text)
+        tokens, spans = tokenizer.words("\n".join(texts)), tokenizer.sentence_spans(texts)
     sentences, sizes = _filled_sentences(spans, tokens)
 
-    original = "".join(piece.text for piece in pieces).encode(errors="replace")
-    in_bytes = _byte_offsets(original)
+    origins, named = _document_origins(pieces)
+    original = b"".join(piece.stored() for piece in pieces)
+    in_bytes = byte_offsets(original)
     breaks_before = np.searchsorted(origins, sentences[:, 0], "right") - 1
     token_shift = np.repeat(breaks_before, sizes)
     starts, ends = in_bytes(tokens.starts - token_shift), in_bytes(tokens.ends - token_shift)
@@ -54,8 +53,24 @@ def encode(pieces: Sequence[Piece], tokenizer: Tokenizer, tagger: Tagger | None 
         replace(tokens, starts=starts, ends=ends),
         sizes,
         in_bytes(sentences - breaks_before[:, None]),
-        in_bytes(origins[:-1] - np.arange(len(pieces))),
+        in_bytes(origins - np.arange(len(origins)))[named],
     )
+
+
+def _document_origins(pieces: Sequence[Piece]) -> tuple[NDArray[np.int64], NDArray[np.bool_]]:
+    """Where each document, or later part of one, is in the joined pieces, and which are not parts.
+
+    The line break before each keeps words and sentences apart, and is not stored.
+    """
+    origins = layout.origins(piece.text for piece in pieces)[:-1]
+    later_lines = [
+        line_breaks(piece.text.encode("ascii", "replace")) + origin + 1
+        for piece, origin in zip(pieces, origins.tolist(), strict=True)
+        if piece.lines
+    ]
+    parts = origins[[piece.name is None for piece in pieces]]
+    origins = np.sort(np.concatenate([origins, *later_lines]))
+    return origins, ~np.isin(origins, parts)
 
 
 def _filled_sentences(
@@ -76,29 +91,18 @@ def _filled_sentences(
     return spans, sizes
 
 
-def _byte_offsets(text: bytes) -> Callable[[NDArray[np.int64]], NDArray[np.int64]]:
-    if text.isascii():
-        return lambda offsets: offsets
-    continuing = np.flatnonzero(np.frombuffer(text, np.uint8) & 0xC0 == 0x80)
-    characters_so_far = continuing - np.arange(len(continuing))
-    return lambda offsets: offsets + np.searchsorted(characters_so_far, offsets, "right")
-
-
 def _tagged_tokens(
-    texts: list[str],
-    tagged: list[TaggedSentences],
-    origins: NDArray[np.int64],
-    tokenizer: Tokenizer,
+    texts: list[str], tagged: list[TaggedSentences], tokenizer: Tokenizer
 ) -> tuple[Tokens, NDArray[np.int64]]:
     spans, places, forms = [], [], []
-    for text, sentences, origin in zip(texts, tagged, origins.tolist(), strict=False):
+    for text, sentences, origin in zip(texts, tagged, layout.origins(texts).tolist(), strict=False):
         for sentence in filter(None, sentences):
             spans.append((origin + sentence[0][0], origin + sentence[-1][1]))
             places += [(origin + start, origin + end) for start, end, _ in sentence]
-            forms += [f"{text[start:end]}\n{tag}" for start, end, tag in sentence]
+            forms += [f"{text[start:end]}\t{tag}" for start, end, tag in sentence]
 
     def spell(form: str) -> list[str]:
-        word, _, tag = form.rpartition("\n")
+        word, _, tag = form.rpartition("\t")
         if len(word) > LONGEST_WORD:
             raise InputError(f"The word '{word[:20]}...' is over {LONGEST_WORD:,} characters long.")
         if not any(map(str.isalnum, word)):
@@ -108,6 +112,6 @@ def _tagged_tokens(
         return [labels.join_tag(part, tag) for part in tokenizer.rewrite(word)]
 
     starts, ends = np.array(places, np.int64).reshape(-1, 2).T
-    return Tokens(*intern(forms), starts, ends).expanded(spell), np.array(spans, np.int64).reshape(
-        -1, 2
-    )
+    distinct, ids = intern(forms)
+    tokens = Tokens(listed(distinct), ids, starts, ends).expanded(spell)
+    return tokens, np.array(spans, np.int64).reshape(-1, 2)

@@ -30,7 +30,7 @@ from polyseme.text.tokens import GIVEN_TAGS, Tokenizer
 BATCH_CHARACTERS = 1 << 20
 TAGGED_BATCH_CHARACTERS = 1 << 16
 _BATCHES_WORTH_PROCESSES = 6
-_USEFUL_THREADS = 2  # Half of the work holds the GIL, so more would only take memory.
+_USEFUL_THREADS = 2  # Most of the work holds the GIL, so more would only take memory.
 _PIECES_THAT_SHOW_TAGS = 8
 
 
@@ -142,7 +142,7 @@ def _write(
     draft: Draft,
 ) -> None:
     name = ", ".join(map(files.display_name, paths[:3])) if paths else "The input"
-    with task("Tagging" if settings.tag else "Reading", _size(paths)) as bar:
+    with task("Tagging" if settings.tag else "Reading", sources.size_of(paths)) as bar:
         if paths is None and not records.is_frame(source):
             first, source = sources.peek(source)
             is_tokens = sources.is_token_list(first) and not settings.tag
@@ -206,13 +206,6 @@ def _encoded(
         work, queued(), threads=threads, client=client, processes=bool(tagger)
     ):
         yield waiting.popleft(), batch
-
-
-def _size(paths: Sequence[PathLike] | None) -> int | None:
-    if not paths or files.STANDARD_INPUT in paths:
-        return None
-    found = (Path(path).rglob("*") if os.path.isdir(path) else [Path(path)] for path in paths)
-    return sum(file.stat().st_size for file in chain.from_iterable(found) if file.is_file()) or None
 
 
 def _tokenizer(settings: TextOptions, has_tags: bool) -> Tokenizer:

@@ -13,8 +13,8 @@ from polyseme.parallel import ordered_map
 from polyseme.storage.files import PathLike
 from polyseme.storage.stores import Draft
 from polyseme.text import labels
+from polyseme.text.interning import intern
 from polyseme.text.phrase_book import merged_spans
-from polyseme.text.scanner import intern
 from polyseme.text.tokens import Tokenizer
 
 _BLOCK_TOKENS = 1 << 17  # Small enough for its temporary arrays to stay in the cache.
@@ -73,11 +73,12 @@ def rewritten(
         return ids, *spans, np.searchsorted(sources, offsets[:-1])
 
     def write(draft: Draft) -> None:
+        distinct, numbers = intern(words)
         with TokenWriter(draft) as writer:
-            numbers = writer.index.number(words)
             for ids, *places in ordered_map(changed, sentence_blocks(corpus), threads=threads):
-                writer.add(numbers.take(ids), *places)
-            writer.finish()
+                writer.add_ids(numbers.take(ids))
+                writer.add_places(*places)
+            writer.finish(distinct)
         corpus.store.copy_into(draft)
         draft.details["tokenizer"] = (tokenizer or corpus.tokenizer).to_json()
 

@@ -1,11 +1,10 @@
 """A corpus written to disk as it arrives. Only the vocabulary is held in memory."""
 
 import json
-from collections import defaultdict
 from collections.abc import Sequence
 from contextlib import ExitStack
-from itertools import count
-from typing import TYPE_CHECKING, Any
+from itertools import groupby
+from typing import Any
 
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
@@ -13,14 +12,12 @@ from numpy.typing import DTypeLike, NDArray
 from polyseme.corpus.encoding import Batch
 from polyseme.storage.arrays import GrowingArray
 from polyseme.storage.stores import Draft
+from polyseme.text.interning import intern_listing, unlisted
 from polyseme.text.pieces import Piece
-from polyseme.text.scanner import is_worth_compiling
 from polyseme.vocabulary import Vocabulary
 
-if TYPE_CHECKING:
-    from polyseme.text.interning import WordTable
-
 LONGEST_SPAN = np.iinfo(np.uint16).max
+WAITING_TOKENS = 1 << 20
 
 
 class _Writer(ExitStack):
@@ -34,50 +31,34 @@ class _Writer(ExitStack):
         return array
 
 
-class _WordDict(defaultdict[str, int]):
-    """Stands in for a `WordTable` where loading its kernel would take longer than the work."""
-
-    def __init__(self) -> None:
-        super().__init__(count().__next__)
-
-    def words(self) -> list[str]:
-        return list(self)
-
-    def number(self, words: Sequence[str]) -> NDArray[np.int32]:
-        return np.fromiter(map(self.__getitem__, words), np.int32, len(words))
-
-
 class TokenWriter(_Writer):
     """The tokens, their spans, their sentences and the vocabulary."""
 
     def __init__(self, draft: Draft) -> None:
         super().__init__(draft)
-        self.index: _WordDict | WordTable = _WordDict()  # Provisional ids, in order of arrival.
         self._counts = np.zeros(0, np.int64)
         self._ids = self._array("ids", np.int32)
         self._starts = self._array("token_starts", np.int64)
         self._sizes = self._array("token_sizes", np.uint16)
         self._sentence_offsets = self._array("sentence_offsets", np.int64)
 
-    def add(
-        self,
-        ids: NDArray[np.int32],
-        starts: NDArray[np.int64],
-        ends: NDArray[np.int64],
-        sentence_firsts: NDArray[np.int64],
-    ) -> None:
-        """Append tokens. A sentence begins at each of the places `sentence_firsts` among them."""
-        if len(self._counts) < len(self.index):
-            self._counts = np.pad(self._counts, (0, len(self.index)))
+    def add_ids(self, ids: NDArray[np.int32]) -> None:
+        """Append tokens, as places in the words that `finish` will be given."""
+        if (needed := ids.max(initial=0) + 1) > len(self._counts):
+            self._counts = np.pad(self._counts, (0, needed))
         np.add.at(self._counts, ids, 1)
-        self._sentence_offsets.append(sentence_firsts + len(self._ids))
         self._ids.append(ids)
+
+    def add_places(
+        self, starts: NDArray[np.int64], ends: NDArray[np.int64], sentence_firsts: NDArray[np.int64]
+    ) -> None:
+        """Append tokens' spans. A sentence begins at each of `sentence_firsts` among them."""
+        self._sentence_offsets.append(sentence_firsts + len(self._starts))
         self._starts.append(starts)
         self._sizes.append(np.minimum(ends - starts, LONGEST_SPAN))
 
-    def finish(self) -> Vocabulary:
+    def finish(self, words: Sequence[str]) -> Vocabulary:
         """Renumber by falling count. Ties go alphabetically, whatever the documents' order."""
-        words, self.index = self.index.words(), _WordDict()
         used = np.flatnonzero(self._counts).tolist()
         order = np.array(sorted(used, key=words.__getitem__), np.int64)
         order = order[np.argsort(-self._counts[order], kind="stable")]
@@ -109,6 +90,8 @@ class CorpusWriter(_Writer):
         self._columns: dict[str, Any] = {}
         self._open_span = np.zeros((0, 2), np.int64)  # The last sentence, which may yet go on.
         self._document_start = 0
+        self._listing = b""  # The words so far.
+        self._waiting: list[tuple[bytes, NDArray[np.int32]]] = []
 
     def add(self, pieces: Sequence[Piece], batch: Batch) -> None:
         """Only the first piece of a batch may continue a sentence."""
@@ -118,20 +101,17 @@ class CorpusWriter(_Writer):
         if self._continues(pieces, batch):
             self._open_span[0, 1] = spans[0, 1]
             firsts, spans = firsts[1:], spans[1:]
-        if not len(self._tokens.index) and is_worth_compiling(len(batch.text)):
-            from polyseme.text import interning
+        self._tokens.add_places(tokens.starts + base, tokens.ends + base, firsts)
+        self._waiting.append((tokens.listing.encode(), tokens.ids))
+        if sum(len(ids) for _, ids in self._waiting) > WAITING_TOKENS + len(self._listing):
+            self._number_waiting()
 
-            self._tokens.index = interning.WordTable()
-        ids = self._tokens.index.number(tokens.words).take(tokens.ids)
-        self._tokens.add(ids, tokens.starts + base, tokens.ends + base, firsts)
-
-        documents = [piece for piece in pieces if piece.name is not None]
-        starts = batch.piece_starts[[piece.name is not None for piece in pieces]] + base
+        starts = batch.document_starts + base
         sentences = len(self._sentence_spans) + len(self._open_span)
         self._document_offsets.append(sentences + np.searchsorted(spans[:, 0], starts))
         self._document_starts.append(starts)
         self._document_start = starts[-1] if len(starts) else self._document_start
-        self._describe(documents)
+        self._describe([piece for piece in pieces if piece.name is not None])
 
         spans = np.concatenate([self._open_span, spans])
         self._sentence_spans.append(spans[:-1])
@@ -143,22 +123,46 @@ class CorpusWriter(_Writer):
         self._document_offsets.append([len(self._sentence_spans)])
         self._document_starts.append([len(self._text)])
         self.draft.details["columns"] = list(self._columns)
-        return self._tokens.finish()
+        self._number_waiting()
+        return self._tokens.finish(unlisted(self._listing.decode()))
+
+    def _number_waiting(self) -> None:
+        """Give the batches' words common ids. That rereads every word, so it is done seldom."""
+        listings = [self._listing, *(listing for listing, _ in self._waiting)]
+        self._listing, common = intern_listing(b"".join(listings))
+        firsts = np.cumsum([listing.count(b"\n") for listing in listings])
+        for first, (_, ids) in zip(firsts, self._waiting, strict=False):
+            self._tokens.add_ids(common[first:].take(ids))
+        self._waiting.clear()
 
     def _continues(self, pieces: Sequence[Piece], batch: Batch) -> bool:
         if not (pieces[0].mid_sentence and len(self._open_span) and len(batch.sentence_spans)):
             return False
         start = batch.sentence_spans[0, 0]
-        in_first_piece = len(pieces) == 1 or start < batch.piece_starts[1]
+        in_first_piece = start < len(pieces[0].stored())
         on_same_line = pieces[0].wrapped or b"\n" not in batch.text[:start]
         return bool(
             in_first_piece and on_same_line and self._open_span[0, 0] >= self._document_start
         )
 
-    def _describe(self, documents: list[Piece]) -> None:
-        """A line of JSON a batch: its documents' names in one file, their metadata in another."""
-        print(json.dumps([piece.name for piece in documents], ensure_ascii=False), file=self._names)
-        print(json.dumps([piece.metadata for piece in documents]), file=self._metadata)
-        for piece in documents:
+    def _describe(self, pieces: list[Piece]) -> None:
+        """Lines of JSON arrays: the documents' names in one file, their metadata in another."""
+        for are_lines, run in groupby(pieces, lambda piece: piece.lines is not None):
+            group = list(run)
+            if are_lines:
+                names = ", ".join(map(_line_names, group))
+                metadata = ", ".join(["null"] * sum(len(piece.lines or ()) for piece in group))
+            else:
+                names = json.dumps([piece.name for piece in group], ensure_ascii=False)[1:-1]
+                metadata = json.dumps([piece.metadata for piece in group])[1:-1]
+            self._names.write(f"[{names}]\n")
+            self._metadata.write(f"[{metadata}]\n")
+        for piece in pieces:
             if piece.metadata:
                 self._columns |= piece.metadata
+
+
+def _line_names(piece: Piece) -> str:
+    """Each `name:line` in JSON. The name is escaped once, which is most of the work."""
+    opening = json.dumps(f"{piece.name}:", ensure_ascii=False)[:-1]
+    return opening + f'", {opening}'.join(map(str, piece.lines or ())) + '"'

@@ -54,9 +54,9 @@ def _sample(corpus: Corpus) -> Corpus:
     def write(draft: Draft) -> None:
         nowhere = np.zeros(len(ids), np.int64)
         with TokenWriter(draft) as writer:
-            numbers = writer.index.number(corpus.vocabulary.words)
-            writer.add(numbers[ids], nowhere, nowhere, firsts)
-            writer.finish()
+            writer.add_ids(ids)
+            writer.add_places(nowhere, nowhere, firsts)
+            writer.finish(corpus.vocabulary.words)
         draft.array("document_offsets", np.arange(len(rows) + 1, dtype=np.int64))
         draft.details |= corpus.store.details
 

@@ -9,7 +9,9 @@ import sys
 import tarfile
 import zipfile
 import zlib
+from collections import deque
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import IO, Any, cast
 
@@ -63,11 +65,13 @@ def decompressed(raw: IO[bytes]) -> Iterator[io.BufferedReader]:
         return
     from xopen import xopen
 
-    if head.startswith((b"\xfd", b"BZh")):
-        stream = _LargeReads(stream)
+    is_slow = head.startswith((b"\xfd", b"BZh"))
     # No helper process: the error of one that meets a truncated file can be missed.
-    with xopen(stream, "rb", threads=0) as inner:
-        yield io.BufferedReader(cast(Any, inner), BLOCK_BYTES)
+    with (
+        xopen(_LargeReads(stream) if is_slow else stream, "rb", threads=0) as inner,
+        _ReadAhead(inner) if is_slow else inner as content,
+    ):
+        yield io.BufferedReader(cast(Any, content), BLOCK_BYTES)
 
 
 def seekable(stream: IO[bytes]) -> IO[bytes]:
@@ -81,6 +85,30 @@ class _LargeReads(io.BufferedReader):
 
     def read(self, size: int | None = -1, /) -> bytes:
         return super().read(BLOCK_BYTES)
+
+
+class _ReadAhead(io.RawIOBase):
+    """Decompresses the next blocks on another thread, while the caller works on this one."""
+
+    def __init__(self, stream: IO[bytes]) -> None:
+        self._block = io.BytesIO()
+        self._pool = pool = ThreadPoolExecutor(1)
+        self._fetch = lambda: pool.submit(stream.read, 2 * BLOCK_BYTES)
+        self._coming = deque(self._fetch() for _ in range(3))
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any, /) -> int:
+        if size := self._block.readinto(buffer):
+            return size
+        self._coming.append(self._fetch())
+        self._block = io.BytesIO(self._coming.popleft().result())
+        return self._block.readinto(buffer)
+
+    def close(self) -> None:
+        self._pool.shutdown(cancel_futures=True)
+        super().close()
 
 
 @contextmanager

@@ -1,116 +1,123 @@
-"""Number distinct words without a Python string for each, and without holding the GIL."""
+"""Number distinct words with array operations, which make no string for each and free the GIL.
 
-from collections.abc import Sequence
+Words travel as a listing: one string, in which a line break follows each word.
+"""
+
+from collections.abc import Callable, Iterable
 
 import numpy as np
 from numpy.typing import NDArray
 
-from polyseme.kernels.jit import inline, kernel
+from polyseme.text.files import scrubbed
 
+FEW_SPANS = 500  # Up to here, a dict is quicker than a round of array operations.
 _LINE_BREAK = 10
+# Entry n covers all but the first n bytes of a window with 0xFF, which UTF-8 never uses.
+_PADDING = np.array([2**64 - 256**size for size in range(9)], np.uint64)
 
 
-class WordTable:
-    """Gives each new spelling the next id. No word may hold a line break.
+def listed(words: Iterable[str]) -> str:
+    return "\n".join([*words, ""])
 
-    >>> table = WordTable()
-    >>> table.number(["b", "a", "b"]).tolist(), table.number(["c", "a"]).tolist(), table.words()
-    ([0, 1, 0], [2, 1], ['b', 'a', 'c'])
+
+def unlisted(listing: str) -> list[str]:
+    return listing.split("\n")[:-1]
+
+
+def intern(words: Iterable[str]) -> tuple[list[str], NDArray[np.int32]]:
+    """The distinct words, in order of first use, and each given word's place among them."""
+    index: dict[str, int] = {}
+    ids = [index.setdefault(word, len(index)) for word in words]
+    return list(index), np.array(ids, np.int32)
+
+
+def intern_spans(
+    text: str, starts: NDArray[np.int64], ends: NDArray[np.int64]
+) -> tuple[str, NDArray[np.int32]]:
+    """`intern` for the spans of a text, with the words as a listing.
+
+    >>> intern_spans("to be or to", np.array([0, 3, 9]), np.array([2, 5, 11]))
+    ('to\\nbe\\n', array([0, 1, 0], dtype=int32))
     """
-
-    def __init__(self) -> None:
-        self._size = 0
-        self._slots = np.zeros(0, np.int32)  # Open addressing; a slot holds an id, or -1.
-        self._listed = np.zeros(0, np.uint32)  # The spellings, a line each.
-        self._listed_at = np.zeros(1, np.int64)
-
-    def __len__(self) -> int:
-        return self._size
-
-    def words(self) -> list[str]:
-        listed = self._listed[: self._listed_at[self._size]]
-        return str(listed.data, "utf-32-le").split("\n")[:-1]
-
-    def number(self, words: Sequence[str]) -> NDArray[np.int32]:
-        codes = np.frombuffer("\n".join([*words, ""]).encode("utf-32-le"), np.uint32)
-        ends = np.flatnonzero(codes == _LINE_BREAK)
-        return self.number_spans(codes, np.append(0, ends + 1)[:-1], ends)
-
-    def number_spans(
-        self, codes: NDArray[np.uint32], starts: NDArray[np.int64], ends: NDArray[np.int64]
-    ) -> NDArray[np.int32]:
-        """The id of each span of `codes`. The spans must be parted by at least one character."""
-        words, characters = self._size + len(starts), self._listed_at[self._size] + len(codes) + 1
-        if 4 * words >= 3 * len(self._slots) or characters > len(self._listed):
-            self._grow(words + self._size // 2, characters + len(self._listed) // 2)
-        ids = np.empty(len(starts), np.int32)
-        state = self._slots, self._listed, self._listed_at, self._size
-        self._size = _number_spans(codes, starts, ends, *state, ids)
-        return ids
-
-    def _grow(self, words: int, characters: int) -> None:
-        bounds = self._listed_at[: self._size + 1]
-        old = self._listed[: bounds[-1]]
-        old.flags.writeable = False  # As all other text is, so that the kernel is compiled once.
-        self._slots = np.full(1 << (4 * words // 3 + 1).bit_length(), -1, np.int32)
-        self._listed = np.empty(characters + 1, np.uint32)
-        self._listed_at = np.zeros(len(self._slots), np.int64)
-        self._size = 0
-        self.number_spans(old, bounds[:-1], bounds[1:] - 1)
+    if len(starts) <= FEW_SPANS:
+        text, spans = scrubbed(text), zip(starts.tolist(), ends.tolist(), strict=True)
+        words, ids = intern([text[start:end] for start, end in spans])
+        return listed(words), ids
+    data = text.encode(errors="replace")
+    in_bytes = byte_offsets(data)
+    listing, ids = _intern_bytes(data, in_bytes(starts), in_bytes(ends))
+    return listing.decode(), ids
 
 
-@kernel
-def _number_spans(
-    codes: NDArray[np.uint32],
-    starts: NDArray[np.int64],
-    ends: NDArray[np.int64],
-    slots: NDArray[np.int32],
-    listed: NDArray[np.uint32],
-    listed_at: NDArray[np.int64],
-    words: int,
-    ids: NDArray[np.int32],
-) -> int:
-    """Fill `ids`, listing each new spelling, and return how many words there now are."""
-    mask = len(slots) - 1
-    for token in range(len(starts)):
-        start, size = starts[token], ends[token] - starts[token]
-        slot = _hash(codes, start, size) & mask
-        while slots[slot] >= 0 and not _spelt(codes, start, size, listed, listed_at, slots[slot]):
-            slot = (slot + 1) & mask
-        if slots[slot] < 0:
-            at = listed_at[words]
-            for place in range(size):
-                listed[at + place] = codes[start + place]
-            listed[at + size] = _LINE_BREAK
-            slots[slot] = words
-            words += 1
-            listed_at[words] = at + size + 1
-        ids[token] = slots[slot]
-    return words
+def intern_listing(listing: bytes) -> tuple[bytes, NDArray[np.int32]]:
+    """`intern` from one listing to another, in UTF-8."""
+    ends = line_breaks(listing)
+    return _intern_bytes(listing, np.append(0, ends + 1)[:-1], ends)
 
 
-@inline
-def _hash(codes: NDArray[np.uint32], start: int, size: int) -> int:
-    """FNV-1a, mixed once more so that the last character reaches the bits that are used."""
-    value = np.uint64(0xCBF29CE484222325)
-    for place in range(start, start + size):
-        value = (value ^ np.uint64(codes[place])) * np.uint64(0x100000001B3)
-    return np.int64((value * np.uint64(0x9E3779B97F4A7C15)) >> np.uint64(32))  # type: ignore[return-value]
+def line_breaks(text: bytes) -> NDArray[np.int64]:
+    return np.flatnonzero(np.frombuffer(text, np.uint8) == _LINE_BREAK)
 
 
-@inline
-def _spelt(
-    codes: NDArray[np.uint32],
-    start: int,
-    size: int,
-    listed: NDArray[np.uint32],
-    listed_at: NDArray[np.int64],
-    word: int,
-) -> bool:
-    at = listed_at[word]
-    same = listed_at[word + 1] - at == size + 1
-    place = 0
-    while same and place < size:
-        same = listed[at + place] == codes[start + place]
-        place += 1
-    return bool(same)
+def byte_offsets(text: bytes) -> Callable[[NDArray[np.int64]], NDArray[np.int64]]:
+    """The function from places among the characters of UTF-8 text to places among its bytes."""
+    if text.isascii():
+        return lambda places: places
+    return np.flatnonzero(np.frombuffer(text + b" ", np.int8) >= -64).take  # Not 10xxxxxx.
+
+
+def _intern_bytes(
+    data: bytes, starts: NDArray[np.int64], ends: NDArray[np.int64]
+) -> tuple[bytes, NDArray[np.int32]]:
+    data += bytes(8)
+    models = _first_spelt_alike(data, starts, ends)
+    firsts = np.flatnonzero(models == np.arange(len(models)))
+    ids = np.empty(len(models), np.int32)
+    ids[firsts] = np.arange(len(firsts))
+    starts, sizes = starts[firsts], ends[firsts] - starts[firsts] + 1
+    line_ends = np.cumsum(sizes)
+    sources = np.repeat(starts + sizes - line_ends, sizes) + np.arange(sizes.sum())
+    listing = np.frombuffer(data, np.uint8).take(sources)
+    listing[line_ends - 1] = _LINE_BREAK
+    return listing.tobytes(), ids.take(models)
+
+
+def _first_spelt_alike(
+    data: bytes, starts: NDArray[np.int64], ends: NDArray[np.int64]
+) -> NDArray[np.int64]:
+    """For each span, the first one with the same bytes.
+
+    Eight bytes are one integer, which settles most words. The longer ones go on to further rounds,
+    whose integers are the match so far and four more bytes.
+    """
+    windows = np.ndarray(len(data) - 7, "<u8", data, strides=1)
+    sizes = ends - starts
+    models = _first_equal(windows[starts] | _PADDING.take(sizes, mode="clip"))
+    seen, unsettled = 8, np.flatnonzero(sizes >= 8)
+    while len(unsettled) > FEW_SPANS:
+        left = sizes[unsettled] - seen
+        more = windows[starts[unsettled] + seen] | _PADDING.take(left, mode="clip")
+        keys = more << np.uint64(32) | models[unsettled].view(np.uint64)
+        models[unsettled] = unsettled[_first_equal(keys)]
+        seen, unsettled = seen + 4, unsettled[left >= 4]
+    firsts: dict[bytes, int] = {}
+    spans = np.column_stack([unsettled, starts[unsettled], ends[unsettled]]).tolist()
+    models[unsettled] = [firsts.setdefault(data[start:end], span) for span, start, end in spans]
+    return models
+
+
+def _first_equal(keys: NDArray[np.uint64], salt: int = 0) -> NDArray[np.int64]:
+    """For each key, the first place of its value: a hash table, filled all at once.
+
+    Each slot keeps the first key that hashes to it. The keys that lose their slot try again.
+    """
+    bits = (len(keys) // 2 + 1).bit_length()
+    slots = keys * np.uint64(pow(0x9E3779B97F4A7C15, 1 + salt, 2**64))
+    slots >>= np.uint64(64 - bits)
+    table = np.empty(1 << bits, np.int64)
+    table[slots.view(np.int64)[::-1]] = np.arange(len(keys) - 1, -1, -1)
+    places = table.take(slots.view(np.int64))
+    losers = np.flatnonzero(keys.take(places) != keys)
+    if len(losers):
+        places[losers] = losers[_first_equal(keys[losers], salt + 1)]
+    return places

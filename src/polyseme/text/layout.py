@@ -2,9 +2,7 @@
 
 import re
 from collections.abc import Iterable, Sized
-from functools import partial
-from itertools import chain, groupby, pairwise, repeat
-from string import whitespace
+from itertools import chain, groupby, pairwise
 from typing import Literal
 
 import numpy as np
@@ -20,7 +18,7 @@ _STOPS = frozenset(".!?…。।؟:")
 _CLOSERS = "'\"”’)]*_ "
 _SENTENCE_INSIDE = re.compile(r"[.!?।؟]\S? +\S")
 # A break stays where a blank line is next to it, and before a list item or a heading.
-_SOFT_BREAK = re.compile(r"\n(?![ \t]*(?:\n|[-*•] |\d\d?[.)] |#+ |\|))")
+_SOFT_BREAK = re.compile(r"\n(?![ \t]*+(?:\n|[-*•] |\d\d?[.)] |#+ |\|))")
 _MARKDOWN = re.compile(
     r"\A---\n(?s:.*?)\n---$"  # front matter
     r"|^ {0,3}(```|~~~)(?s:.*?)(?:^ {0,3}\1|\Z)"  # fenced code
@@ -47,7 +45,7 @@ def is_wrapped(text: str) -> bool:
     lines = text.strip().split("\n")
     step = max(1, len(lines) // _SAMPLED_BREAKS) | 1
     pairs = zip(map(str.rstrip, lines[::step]), map(str.lstrip, lines[1::step]), strict=False)
-    breaks = [(line, below) for line, below in pairs if line and below]
+    breaks = list(filter(all, pairs))
     if not breaks:
         return False
     upper = [line for line, _ in breaks]
@@ -57,9 +55,10 @@ def is_wrapped(text: str) -> bool:
     if width > _WIDEST_WRAP or len(initials) < 0.5 * len(breaks):
         return False
     runs_on = sum(map(str.islower, initials)) / len(breaks)
-    sample = "\n".join(upper)
-    has_capitals = sample != sample.lower()
-    has_stops = lines[-1].rstrip(_CLOSERS)[-1:] in _STOPS or _SENTENCE_INSIDE.search(sample)
+    has_capitals = any(line != line.lower() for line in upper)
+    has_stops = lines[-1].rstrip(_CLOSERS)[-1:] in _STOPS or any(
+        map(_SENTENCE_INSIDE.search, upper)
+    )
     if has_capitals and has_stops and runs_on >= 0.5:
         return True
     full = sum(len(a) + 1 + len(b.partition(" ")[0]) >= 0.9 * width for a, b in breaks)
@@ -109,28 +108,31 @@ def _blanked(found: re.Match[str]) -> str:
     return re.sub(".", " ", found[0])
 
 
-def sentence_spans(text: str, language: str | None) -> NDArray[np.int64]:
-    """Spans without their outer spaces. With no language, each line is one sentence.
+def sentence_spans(texts: Iterable[str], language: str) -> NDArray[np.int64]:
+    """Spans, without outer spaces, in the texts joined by line breaks.
 
-    >>> sentence_spans("Dr. Otter swims. So do I.\\nHerons", "en").tolist()
+    >>> sentence_spans(["Dr. Otter swims. So do I.", "Herons"], "en").tolist()
     [[0, 16], [17, 25], [26, 32]]
     """
-    lines = (f"{line} " for line in text.split("\n"))  # The space stands for the line break.
-    split = partial(_sentences, language)
-    parts = list(chain.from_iterable(map(split, lines)) if language else lines)
-    ends = np.cumsum(_lengths(parts))
-    spaces = repeat(None if language else whitespace)  # A ready-made token may be a Unicode space.
-    trimmed = list(map(str.lstrip, parts, spaces))
-    starts, sizes = ends - _lengths(trimmed), _lengths(map(str.rstrip, trimmed, spaces))
+    parts: list[str] = []
+    for line in chain.from_iterable(text.split("\n") for text in texts):
+        line += " "  # It stands for the line break.
+        sentences = [] if line.isspace() else sentencex.segment(language, line)
+        # Offsets come from lengths, so the sentences must make up the line.
+        parts += sentences if "".join(sentences) == line else [line]
+    trimmed = list(map(str.lstrip, parts))
+    starts = np.cumsum(_lengths(parts)) - _lengths(trimmed)
+    sizes = _lengths(map(str.rstrip, trimmed))
     return np.column_stack([starts, starts + sizes])[sizes > 0]
 
 
-def _sentences(language: str | None, line: str) -> list[str]:
-    if line.isspace():
-        return [line]
-    sentences: list[str] = sentencex.segment(language, line)
-    # Offsets come from lengths, so the sentences must make up the line.
-    return sentences if "".join(sentences) == line else [line]
+def origins(texts: Iterable[Sized]) -> NDArray[np.int64]:
+    """Where each text begins if a line break follows each, and where one more would.
+
+    >>> origins(["otter", "", "weir"]).tolist()
+    [0, 6, 7, 12]
+    """
+    return np.concatenate([[0], np.cumsum(_lengths(texts) + 1)])
 
 
 def _lengths(items: Iterable[Sized]) -> NDArray[np.int64]:

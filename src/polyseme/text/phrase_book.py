@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polyseme.text import labels
+from polyseme.text.interning import listed
 from polyseme.text.scanner import Tokens
 
 _SIEVE_BITS = 20
@@ -84,7 +85,7 @@ class PhraseBook:
         used, places = np.unique(ids, return_inverse=True)
         words = tokens.words + self.tokens
         spans = merged_spans(tokens.starts, tokens.ends, sources)
-        return Tokens([words[word] for word in used.tolist()], places.astype(np.int32), *spans)
+        return Tokens(listed(words[w] for w in used.tolist()), places.astype(np.int32), *spans)
 
 
 def phrase_token(phrase: str) -> str:

@@ -16,13 +16,15 @@ TaggedSentences: TypeAlias = list[list[tuple[int, int, str]]]  # A start, an end
 Parts: TypeAlias = Iterator[tuple[str, bool]]  # Text, and whether it begins inside a sentence.
 
 PIECE_CHARACTERS = 1 << 19
+_RUN_CHARACTERS = 1 << 14  # Of lines. Short enough for a tagger's small batches.
 _BLOCK = re.compile(r"^[^\S\n]*+\S.*(?:\n[^\S\n]*+\S.*)*+", re.MULTILINE)
+_SPACES_ALONE = re.compile(r"\n[^\S\n]++(?=\n)")
 _UNIT_NAMES = {"line": "line", "block": "block of lines between blank lines"}
 
 
 @dataclass(slots=True)
 class Piece:
-    """A document, or a part of one."""
+    """A document, a part of one, or a run of lines that are a document each."""
 
     text: str
     name: str | None  # None when the piece continues the document before it.
@@ -31,6 +33,12 @@ class Piece:
     markdown: bool = False
     mid_sentence: bool = False  # It continues the sentence before it too.
     tagged: TaggedSentences | None = None
+    lines: range | None = None  # The numbers of its lines, if those are the documents.
+
+    def stored(self) -> bytes:
+        """The text as a corpus keeps it, with nothing between documents."""
+        text = self.text.encode(errors="replace")
+        return text.replace(b"\n", b"") if self.lines else text
 
 
 def warn_skipped(kind: str, names: list[str]) -> None:
@@ -58,9 +66,10 @@ def text_pieces(
     if unit == "file":
         for number, (text, mid_sentence) in enumerate(parts):
             yield Piece(text, None if number else name, None, wrapped, markdown, mid_sentence)
+    elif unit == "block":
+        yield from _block_documents(parts, name, wrapped, markdown)
     else:
-        split = _block_documents if unit == "block" else _line_documents
-        yield from split(parts, name, wrapped, markdown)
+        yield from _line_documents(parts, name, markdown)
 
 
 def string_pieces(
@@ -97,19 +106,29 @@ def _parts(blocks: Iterable[str], wrapped: bool) -> Parts:
     yield rest, mid_sentence
 
 
-def _line_documents(parts: Parts, name: str, wrapped: bool, markdown: bool) -> Iterator[Piece]:
+def _line_documents(parts: Parts, name: str, markdown: bool) -> Iterator[Piece]:
     """Blank lines are empty documents, so that rows stay in step, unless they end the file."""
-    first, last_filled = 1, 0  # The line on which a part begins, and the last that held text.
-    for text, _ in parts:
-        for number, line in enumerate(text.split("\n"), first):
-            if not line or line.isspace():
-                continue
-            if number > last_filled + 1:
-                yield from (Piece("", f"{name}:{n}") for n in range(last_filled + 1, number))
-            title = None if number == last_filled else f"{name}:{number}"
-            yield Piece(line, title, None, wrapped, markdown, title is None)
-            last_filled = number
-        first = number
+    first, last_filled = 1, 0  # The line on which `text` begins, and the last that held text.
+    for text in (run for part, _ in parts for run in _runs_of_lines(part)):
+        start, first = first, first + text.count("\n")
+        text = _SPACES_ALONE.sub("\n", f"\n{text}\n")[1:].rstrip("\n")
+        if text and start == last_filled:  # That line began in the part before.
+            rest, _, text = text.partition("\n")
+            start += 1
+            if rest:
+                yield Piece(rest, None, None, False, markdown, mid_sentence=True)
+        if text:
+            lines = range(last_filled + 1, start + text.count("\n") + 1)
+            yield Piece("\n" * (start - lines[0]) + text, name, None, False, markdown, lines=lines)
+            last_filled = lines[-1]
+
+
+def _runs_of_lines(text: str) -> Iterator[str]:
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + _RUN_CHARACTERS) + 1 or len(text)
+        yield text[start:end]
+        start = end
 
 
 def _block_documents(parts: Parts, name: str, wrapped: bool, markdown: bool) -> Iterator[Piece]:

@@ -9,17 +9,16 @@ import sys
 import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cache
-from typing import Any, Self
+from functools import cached_property
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
 from polyseme.errors import InputError
-from polyseme.text.files import scrubbed
+from polyseme.text.interning import intern, intern_spans, line_breaks, listed, unlisted
 
 LONGEST_WORD = 10_000
-COMPILE_ABOVE = 200_000  # Characters. Below this, loading Numba takes longer than the work.
 
 UNSEEN, OTHER, APOSTROPHE, UNDERSCORE, POINT, COMMA, HYPHEN, MARK, DIGIT, LETTER = range(10)
 APOSTROPHES = "'\u2019\u02bc"
@@ -32,16 +31,27 @@ _SPECIAL |= dict.fromkeys(APOSTROPHES, APOSTROPHE) | dict.fromkeys(HYPHENS, HYPH
 _SPECIAL |= dict.fromkeys(INVISIBLE + _JOINERS, MARK)
 _CATEGORIES = {"L": LETTER, "N": DIGIT, "M": MARK}
 _kinds = np.zeros(sys.maxunicode + 1, np.uint8)  # Filled in as characters are met.
+# Whether a character holds two runs together, by the kinds before it, of it and after it.
+_HOLDS = np.zeros((LETTER + 1,) * 3, bool)
+_HOLDS[MARK:, UNDERSCORE, DIGIT:] = True
+_HOLDS[MARK:, APOSTROPHE, LETTER] = True
+_HOLDS[DIGIT, [POINT, COMMA], DIGIT] = True
+_HOLDS[[MARK, LETTER], HYPHEN, DIGIT] = True
+_HOLDS[LETTER, POINT, LETTER] = True  # Only between single letters.
 
 
 @dataclass(frozen=True)
 class Tokens:
     """Tokens in order: token `i` is `words[ids[i]]`, and was `text[starts[i]:ends[i]]`."""
 
-    words: list[str]
+    listing: str  # The words, which are split only for those who ask.
     ids: NDArray[np.int32]
     starts: NDArray[np.int64]
     ends: NDArray[np.int64]
+
+    @cached_property
+    def words(self) -> list[str]:
+        return unlisted(self.listing)
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -52,7 +62,7 @@ class Tokens:
     def distinct(self) -> Self:
         """Let the words that are spelt alike, as "The" and "the" are once folded, share an id."""
         words, ids = intern(self.words)
-        return replace(self, words=words, ids=ids[self.ids])
+        return replace(self, listing=listed(words), ids=ids[self.ids])
 
     def expanded(self, expand: Callable[[str], list[str]]) -> Self:
         """Replace each word by any number of words, which all take its span."""
@@ -63,16 +73,7 @@ class Tokens:
         source = np.repeat(np.arange(len(self)), repeats)
         place = np.arange(len(source)) - (np.cumsum(repeats) - repeats)[source]
         ids = part_ids[(np.cumsum(sizes) - sizes)[self.ids[source]] + place]
-        return replace(
-            self, words=words, ids=ids, starts=self.starts[source], ends=self.ends[source]
-        )
-
-
-def intern(words: list[str]) -> tuple[list[str], NDArray[np.int32]]:
-    """The distinct words, and each given word's place among them."""
-    index: dict[str, int] = {}
-    ids = [index.setdefault(word, len(index)) for word in words]
-    return list(index), np.array(ids, np.int32)
+        return type(self)(listed(words), ids, self.starts[source], self.ends[source])
 
 
 def scan_words(text: str, split_on_spaces: bool = False) -> Tokens:
@@ -81,87 +82,69 @@ def scan_words(text: str, split_on_spaces: bool = False) -> Tokens:
     >>> scan_words("Don't panic: the U.S. has 1,000 well-known F-16s.").tolist()
     ["Don't", 'panic', 'the', 'U.S', 'has', '1,000', 'well', 'known', 'F-16s']
     """
-    codes = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
-    kinds = np.full(len(codes) + 3, OTHER, np.uint8)  # Padded, so the scanner can look ahead.
-    kinds[: len(codes)] = _spaced_kinds(codes) if split_on_spaces else _word_kinds(codes)
-    spans = np.empty((2, len(codes) // 2 + 1), np.int64)
-    if is_worth_compiling(len(text)):
-        from polyseme.text.interning import WordTable
-
-        starts, ends = spans[:, : _compiled_find_spans()(kinds, spans[0], spans[1])]
-        table = WordTable()
-        ids, words = table.number_spans(codes, starts, ends), table.words()
+    if split_on_spaces:
+        starts, ends = _spaced_spans(text.encode("ascii", "replace"))
     else:
-        starts, ends = spans[:, : find_spans(kinds.tobytes(), spans[0], spans[1])]
-        text, places = scrubbed(text), zip(starts.tolist(), ends.tolist(), strict=True)
-        words, ids = intern([text[start:end] for start, end in places])
+        starts, ends = _word_spans(_kinds_of(f"{text}   "))
+    listing, ids = intern_spans(text, starts, ends)
     if len(ids) and (ends - starts).max() > LONGEST_WORD:
-        longest = max(words, key=len)
+        longest = max(unlisted(listing), key=len)
         raise InputError(
             f"The word that begins '{longest[:20]}' has {len(longest):,} characters, and the "
             f"limit is {LONGEST_WORD:,}. Is this text?"
         )
-    return Tokens(words, ids, starts, ends)
+    return Tokens(listing, ids, starts, ends)
 
 
-def find_spans(kinds: Any, starts: Any, ends: Any) -> int:
-    """Fill `starts` and `ends`, and return how many words there are. Runs compiled or not."""
-    count, at, size = 0, 0, len(kinds) - 3
-    while at < size:
-        if kinds[at] < DIGIT:
-            at += 1
-            continue
-        starts[count] = run = at
-        while True:
-            while kinds[at] >= MARK:
-                at += 1
-            before, between, after = kinds[at - 1], kinds[at], kinds[at + 1]
-            if between == OTHER or after < DIGIT:
-                break
-            in_number = before == DIGIT and after == DIGIT
-            initials = before == LETTER and after == LETTER and at - run == 1
-            if not (
-                between == UNDERSCORE
-                or (between == APOSTROPHE and after == LETTER)
-                or (between == COMMA and in_number)
-                or (between == POINT and in_number)
-                or (
-                    between == POINT
-                    and initials
-                    and kinds[at + 2] < MARK
-                    and kinds[run - 1] != APOSTROPHE
-                )
-                or (between == HYPHEN and before != DIGIT and after == DIGIT)
-            ):
-                break
-            at = run = at + 1
-        ends[count] = at
-        count += 1
-    return count
+def _word_spans(kinds: NDArray[np.uint8]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    """`kinds` ends with three spaces, so that there is always a character to look ahead to."""
+    starts, ends = _runs(kinds >= MARK)
+    if len(marked := np.flatnonzero(kinds.take(starts) == MARK)):  # No word begins with a mark.
+        solid = np.append(np.flatnonzero(kinds > MARK), len(kinds))
+        starts[marked] = solid[np.searchsorted(solid, starts[marked])]
+        starts, ends = starts[starts < ends], ends[starts < ends]
+    runs = np.flatnonzero(kinds.take(ends) > OTHER)
+    at = ends[runs]
+    earlier, before, between, after, later = kinds.take(at + np.arange(-2, 3)[:, None])
+    initials = (at - starts[runs] == 1) & (earlier != APOSTROPHE) & (later < MARK)
+    held = _HOLDS[before, between, after] & ((between != POINT) | (before == DIGIT) | initials)
+    is_cut = np.ones(len(starts) + 1, bool)
+    is_cut[runs[held] + 1] = False
+    return starts[is_cut[:-1]], ends[is_cut[1:]]
 
 
-def is_worth_compiling(characters: int) -> bool:
-    return characters > COMPILE_ABOVE or _compiled_find_spans.cache_info().currsize > 0
+def line_spans(text: str) -> NDArray[np.int64]:
+    """The sentences of ready-made tokens: each line from its first token to its last.
+
+    >>> line_spans(" a b \\n\\nc").tolist()
+    [[1, 4], [7, 8]]
+    """
+    plain = text.encode("ascii", "replace")
+    starts, ends = _spaced_spans(plain)
+    firsts = np.searchsorted(starts, np.concatenate([[0], line_breaks(plain), [len(plain)]]))
+    filled = np.flatnonzero(np.diff(firsts))
+    return np.column_stack([starts[firsts[filled]], ends[firsts[filled + 1] - 1]])
 
 
-@cache
-def _compiled_find_spans() -> Any:
-    from polyseme.kernels.jit import kernel
-
-    return kernel(find_spans)
-
-
-def _word_kinds(codes: NDArray[np.uint32]) -> NDArray[np.uint8]:
-    kinds = _kinds.take(codes)
-    if kinds.all():
-        return kinds
-    for code in np.flatnonzero(np.bincount(codes[kinds == UNSEEN])).tolist():
-        category = unicodedata.category(chr(code))[0]
-        _kinds[code] = _SPECIAL.get(chr(code)) or _CATEGORIES.get(category, OTHER)
-    return _kinds.take(codes)
-
-
-def _spaced_kinds(codes: NDArray[np.uint32]) -> NDArray[np.uint8]:
+def _spaced_spans(plain: bytes) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
     """Only ASCII white space parts ready-made tokens, as in word2vec and fastText."""
-    is_space = (codes == 32) | ((codes >= 9) & (codes <= 13))
-    return np.where(is_space, np.uint8(OTHER), np.uint8(LETTER))
+    codes = np.frombuffer(plain, np.uint8)
+    return _runs((codes != 32) & (codes - 9 > 4))  # Tab to carriage return; lower codes wrap.
+
+
+def _runs(inside: NDArray[np.bool_]) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
+    padded = np.concatenate([[False], inside, [False]])
+    starts, ends = np.flatnonzero(padded[1:] != padded[:-1]).reshape(-1, 2).T.copy()
+    return starts, ends
+
+
+def _kinds_of(text: str) -> NDArray[np.uint8]:
+    codes = np.frombuffer(text.encode("utf-32-le", "replace"), np.uint32)
+    kinds = _kinds.take(codes)
+    if kinds.min() == UNSEEN:
+        unseen = np.flatnonzero(kinds == UNSEEN)
+        for code in np.flatnonzero(np.bincount(codes[unseen])).tolist():
+            category = unicodedata.category(chr(code))[0]
+            _kinds[code] = _SPECIAL.get(chr(code)) or _CATEGORIES.get(category, OTHER)
+        kinds[unseen] = _kinds.take(codes[unseen])
+    return kinds

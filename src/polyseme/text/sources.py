@@ -4,6 +4,7 @@ import codecs
 import os
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from itertools import chain
 from pathlib import Path
@@ -48,6 +49,19 @@ def as_paths(source: Any) -> list[PathLike] | None:
             return None  # Single words, of which some happen to name a file.
         raise InputError(f"{missing[0]} does not exist.")
     return list(source)
+
+
+def size_of(paths: Sequence[PathLike] | None) -> int | None:
+    """The bytes to read, for a progress bar, if they can be known."""
+    if not paths or files.STANDARD_INPUT in paths:
+        return None
+    total = 0
+    for path in paths:
+        found = (f"{folder}/{name}" for folder, _, names in os.walk(path) for name in names)
+        for file in found if os.path.isdir(path) else [path]:
+            with suppress(OSError):  # A broken link.
+                total += os.path.getsize(file)
+    return total or None
 
 
 def _names_file(item: Any) -> bool:
@@ -126,7 +140,7 @@ class Reader:
                 continue
             if archives.is_hidden(child.name):
                 self._skip("hidden", name)
-            elif os.path.isfile(child):
+            elif child.is_file(follow_symlinks=False) or os.path.isfile(child):
                 yield child.path, name
             elif not os.path.isdir(child):
                 self._skip("special", name)

@@ -41,7 +41,7 @@ class SpacyTagger:
             pipeline = _pipeline(self.model, self.merge_entities)
             origins, sentences = [], []
             for number, text in enumerate(texts):
-                for start, end in layout.sentence_spans(text, pipeline.lang).tolist():
+                for start, end in layout.sentence_spans([text], pipeline.lang).tolist():
                     sentence, starts = _without_spaces(pipeline.tokenizer(text[start:end]))
                     origins.append((number, [start + offset for offset in starts]))
                     sentences.append(sentence)

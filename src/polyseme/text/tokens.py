@@ -2,9 +2,9 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any, Self
 
 import numpy as np
@@ -12,8 +12,9 @@ from numpy.typing import NDArray
 
 from polyseme.errors import SettingError
 from polyseme.text import contractions, labels, layout
+from polyseme.text.interning import listed, unlisted
 from polyseme.text.phrase_book import PhraseBook, links
-from polyseme.text.scanner import APOSTROPHES, HYPHENS, INVISIBLE, Tokens, scan_words
+from polyseme.text.scanner import APOSTROPHES, HYPHENS, INVISIBLE, Tokens, line_spans, scan_words
 
 GIVEN_TAGS = "given"
 STEMMERS = {
@@ -27,7 +28,14 @@ STEMMERS = {
 _LIGATURES = dict(zip("ﬀﬁﬂﬃﬄ", ["ff", "fi", "fl", "ffi", "ffl"], strict=True))  # From PDF files.
 _PLAIN = dict.fromkeys(APOSTROPHES[1:], "'") | dict.fromkeys(HYPHENS[1:], "-")
 _PLAIN |= dict.fromkeys(INVISIBLE, "") | _LIGATURES
-_ORNATE = re.compile(f"[{''.join(_PLAIN)}]")
+
+
+@lru_cache(1 << 18)
+def _stem(word: str, language: str) -> str:
+    import snowballstemmer
+
+    # A stemmer holds state, so threads cannot share one.
+    return snowballstemmer.stemmer(STEMMERS[language]).stemWord(word) or word
 
 
 @dataclass(frozen=True)
@@ -110,16 +118,12 @@ class Tokenizer:
 
     def tokenize(self, text: str) -> list[str]:
         """The tokens of one text. Tags come from a tagger, so they are not added here."""
-        scan = self.scan([text])
-        return [scan.words[word] for word in scan.ids.tolist()]
+        return self._tokens([text]).tolist()
 
     def scan(self, texts: Sequence[str]) -> Scan:
         """Tokenise many texts at once, keeping each token's place."""
-        origins = np.cumsum([0, *(len(text) + 1 for text in texts)])
-        tokens = self.words("\n".join(texts))
-        if self.phrases:
-            tokens = self._with_phrases(tokens, texts)
-        tokens = tokens.distinct()
+        origins = layout.origins(texts)
+        tokens = self._tokens(texts).distinct()
         offsets = np.searchsorted(tokens.starts, origins)
         text = np.repeat(np.arange(len(texts)), np.diff(offsets))
         starts, ends = tokens.starts - origins[text], tokens.ends - origins[text]
@@ -129,24 +133,30 @@ class Tokenizer:
         """The single words of a text. Spans are taken first, as folding can change a length."""
         tokens = scan_words(text, split_on_spaces=self.tokenized)
         if not self.tokenized:
-            tokens = replace(tokens, words=self.fold(tokens.words))
+            tokens = replace(tokens, listing=self._folded(tokens.listing))
         if self.stop_words or self.stem or self.contractions or self._elided:
             return tokens.expanded(self.rewrite)
         return tokens
 
-    def sentence_spans(self, text: str) -> NDArray[np.int64]:
-        return layout.sentence_spans(text, None if self.tokenized else self.language)
+    def sentence_spans(self, texts: Iterable[str]) -> NDArray[np.int64]:
+        """Where the sentences are, in the texts joined by line breaks."""
+        if self.tokenized:
+            return line_spans("\n".join(texts))
+        return layout.sentence_spans(texts, self.language)
 
     def fold(self, words: list[str]) -> list[str]:
         """One spelling for the forms of a word that differ only in case or in encoding."""
-        if self.tokenized or not words:
-            return words
-        text = _ORNATE.sub(lambda found: _PLAIN[found[0]], "\n".join(words))
+        return words if self.tokenized else unlisted(self._folded(listed(words)))
+
+    def _folded(self, text: str) -> str:
+        if not text.isascii():
+            for ornate, plain in _PLAIN.items():
+                text = text.replace(ornate, plain)
         text = unicodedata.normalize("NFC", text)
         if self.lowercase:
             text = text.replace("I", "ı") if self.language in ("tr", "az") else text
             text = unicodedata.normalize("NFC", text.replace("İ", "i").lower())
-        return text.split("\n")
+        return text
 
     def rewrite(self, word: str) -> list[str]:
         """What a folded word becomes: nothing if it is a stop word, two words if it hides two."""
@@ -154,28 +164,15 @@ class Tokenizer:
         if self.contractions:
             parts = [*parts[:-1], *contractions.expand_contraction(parts[-1])]
         kept = [part for part in parts if not self.is_stop_word(part)]
-        return list(map(self._stem, kept)) if self.stem else kept
+        return [_stem(part, self.language) for part in kept] if self.stem else kept
 
     def is_stop_word(self, folded: str) -> bool:
         return folded.lower() in self._stop_words
 
-    def _stem(self, word: str) -> str:
-        if word not in self._stems:
-            import snowballstemmer
-
-            # A stemmer holds state, so threads cannot share one.
-            stemmer = snowballstemmer.stemmer(STEMMERS[self.language])
-            self._stems[word] = stemmer.stemWord(word) or word
-        return self._stems[word]
-
-    @cached_property
-    def _stems(self) -> dict[str, str]:
-        return {}
-
     @cached_property
     def _stop_words(self) -> frozenset[str]:
-        listed = frozenset(word.lower() for word in self.fold(list(self.stop_words)))
-        return listed | {f"{word}'" for word in listed & self._elided}  # Lists have l for l'.
+        given = frozenset(word.lower() for word in self.fold(list(self.stop_words)))
+        return given | {f"{word}'" for word in given & self._elided}  # Lists have l for l'.
 
     @cached_property
     def _elided(self) -> set[str]:
@@ -186,9 +183,13 @@ class Tokenizer:
         untagged = (" ".join(map(labels.bare, phrase.split(" "))) for phrase in self.phrases)
         return PhraseBook(list(untagged) if self.tagger else self.phrases)
 
-    def _with_phrases(self, tokens: Tokens, texts: Sequence[str]) -> Tokens:
+    def _tokens(self, texts: Sequence[str]) -> Tokens:
+        """The words of the texts, a line each, with any phrases joined."""
+        tokens = self.words("\n".join(texts))
+        if not self.phrases:
+            return tokens
         text = "\n".join(texts if self.tokenized else map(layout.readable, texts))
-        offsets = np.searchsorted(tokens.ends, self.sentence_spans(text)[:, 0], "right")
+        offsets = np.searchsorted(tokens.ends, self.sentence_spans([text])[:, 0], "right")
         characters = np.frombuffer(text.encode("ascii", "replace"), np.uint8)
         return self._phrase_book.joined(
             tokens, links(characters, tokens.starts, tokens.ends, offsets)
