@@ -38,7 +38,8 @@ def peak_gflops():
 def kernel_rate(corpus, settings):
     """Seconds for one thread, the GFLOP/s of its three products, and the measured peak."""
     from polyseme.training import course
-    from polyseme.training.tiles import ROUND, TILE
+    from polyseme.training.links import TILE
+    from polyseme.training.tiles import ROUND
 
     plans, train_tiles = [], course.train_tiles
 

@@ -12,11 +12,13 @@ from scipy.special import expit
 
 import polyseme as ps
 from polyseme.kernels.simd import aligned_copy
+from polyseme.training.links import TILE
 from polyseme.training.logistic import CENTRE_CAP, OUTPUT_CAP
 from polyseme.training.noise import Noise
 from polyseme.training.pieces import Pieces
 from polyseme.training.spans import Span, Text
-from polyseme.training.tiles import LOSS_EVERY, ROUND, TILE, Model, Plan, Tile, train_tiles
+from polyseme.training.tables import Model, Table, trade
+from polyseme.training.tiles import LOSS_EVERY, ROUND, Plan, Tile, train_tiles
 
 
 def twin(inputs, outputs, pieces, span, plan, cbow):
@@ -54,7 +56,7 @@ def twin(inputs, outputs, pieces, span, plan, cbow):
         steps = gradient.T @ outputs[rows]
         np.add.at(outputs, rows, gradient @ hidden)
         for word, step in zip(sources, links @ steps if cbow else steps, strict=True):
-            np.add.at(inputs, rows_of[word], step * plan.input_rate)
+            np.add.at(inputs, rows_of[word], step * plan.inputs_learn)
     return loss, mass
 
 
@@ -75,16 +77,31 @@ def test_kernel_matches_its_twin(dim, variant):
     tiles = -(-len(centres) // TILE)
     radii, rates = random.integers(1, window + 1, tiles), np.linspace(0.06, 0.01, tiles, dtype="f")
     noise = random.integers(0, words, 1000, np.int32)
-    plan = Plan(centres, partners, radii, rates, noise, np.arange(window + 1) * 3, 4.0, 0.5)
-    model = Model(aligned_copy(inputs), aligned_copy(outputs), pieces.offsets, pieces.rows, dim)
+    plan = Plan(centres, partners, radii, rates, noise, np.arange(window + 1) * 3, 4.0, dim != 17)
+    tables = (Table.of(aligned_copy(table), hot=7) for table in (inputs, outputs))
+    model = Model(*tables, pieces.offsets, pieces.rows, dim)
 
     loss = train_tiles(model, span, plan, Tile.allocate(dim, size, 21), "cbow" in variant)
 
     assert loss == pytest.approx(twin(inputs, outputs, pieces, span, plan, "cbow" in variant), 2e-3)
-    np.testing.assert_allclose(model.inputs[:, :dim], inputs, atol=2e-3)
-    np.testing.assert_allclose(model.outputs[:, :dim], outputs, atol=2e-3)
-    assert not model.inputs[:, dim:].any()
-    assert not model.outputs[:, dim:].any()
+    np.testing.assert_allclose(model.inputs.rows[:, :dim], inputs, atol=2e-3)
+    np.testing.assert_allclose(model.outputs.rows[:, :dim], outputs, atol=2e-3)
+    assert not model.inputs.rows[:, dim:].any()
+    assert not model.outputs.rows[:, dim:].any()
+
+
+def test_a_thread_trades_its_share_of_a_hot_row_for_the_others_changes():
+    shared = [aligned_copy(np.ones((3, 20))) for _ in range(2)]
+    model = Model(*(Table.of(table, hot=2, threads=4) for table in shared), None, None, 20)
+    model.outputs.own[:2, :20] += 8
+    shared[1][:, :20] += 10
+
+    for row in 1, 2:
+        trade(model, row)
+
+    assert shared[1][:, 19].tolist() == [11, 13, 11]
+    assert model.outputs.own[:, 19].tolist() == [9, 13, 1, 13]
+    assert (shared[0][:, :20] == 1).all()
 
 
 @pytest.mark.skipif(os.uname().machine != "x86_64", reason="names an x86 processor")

@@ -1,4 +1,4 @@
-"""Small matrix products and transposes that stay in the processor's registers.
+"""Small matrix products that stay in the processor's registers.
 
 A matrix is written `(array, starts)`: its row i begins at `starts[i]` of the flat array or, when
 `starts` is a number, at `i * starts`. So scattered rows of a large table need no copying.
@@ -18,8 +18,7 @@ from polyseme.kernels.simd import FLOAT, INDEX, call, instruction, pointer, read
 _FEATURES = get_host_cpu_features() if config.CPU_FEATURES is None else config.CPU_FEATURES
 _AVX512 = "+avx512f" in _FEATURES
 REGISTER = 16 if _AVX512 else 8  # Floats in a register.
-BLOCK = 4  # Rows of the result that `add_product` and `set_product` make in one call.
-TALL_BLOCK = 8 if _AVX512 else 4  # Eight running sums hide the latency of a multiply-add.
+BLOCK = 4  # Rows of the result that one call makes. It is also the floats in 128 bits.
 _WIDEST = 4 if _AVX512 else 3  # With more, the sums and their operands would spill.
 _VECTOR = ir.VectorType(FLOAT, REGISTER)
 _number = cgutils.intp_t
@@ -41,42 +40,63 @@ class _Matrix:
             start = builder.mul(index, self.starts)
         return pointer(context, builder, self.kind[0], self.array, start)
 
-    def rows(self, first: Any, count: int) -> list[Any]:
-        return [self.row(self.builder.add(first, _number(i))) for i in range(count)]
+    def block(self, first: Any) -> list[Any]:
+        return [self.row(self.builder.add(first, _number(i))) for i in range(BLOCK)]
 
 
-def _product(height: int, add: bool) -> Callable[..., Any]:
-    """out[i, :width] (+)= sum of left[i, k] * right[k, :width], for `height` rows i from `row`.
+class _Sums:
+    """Emits running sums of products, a register for each cell."""
+
+    def __init__(self, builder: Any, rows: range, columns: range) -> None:
+        self.builder = builder
+        self.cells = {
+            cell: cgutils.alloca_once_value(builder, _VECTOR(None))
+            for cell in product(rows, columns)
+        }
+
+    def add(self, left: Callable[[int], Any], right: list[Any]) -> None:
+        builder = self.builder
+        for (i, j), cell in self.cells.items():
+            operands = left(i), right[j], builder.load(cell)
+            builder.store(call(builder, f"fmuladd.v{REGISTER}f32", _VECTOR, *operands), cell)
+
+    def results(self) -> dict[tuple[int, int], Any]:
+        return {place: self.builder.load(cell) for place, cell in self.cells.items()}
+
+
+def _matrices(context: Any, builder: Any, signature: Any, arguments: Any) -> list[_Matrix]:
+    pairs = zip(signature.args[:3], arguments[:3], strict=True)
+    return [_Matrix(context, builder, *pair) for pair in pairs]
+
+
+def _product(add: bool) -> Callable[..., Any]:
+    """out[i, :width] (+)= sum of left[i, k] * right[k, :width], for `BLOCK` rows i from `row`.
 
     k runs over `spans`, a tuple of (start, stop) pairs, so a band's empty corners cost nothing.
     """
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        out, left, right = (
-            _Matrix(context, builder, *pair)
-            for pair in zip(signature.args[:3], arguments[:3], strict=True)
-        )
+        out, left, right = _matrices(context, builder, signature, arguments)
         row, spans, width = arguments[3:]
-        targets, factors = out.rows(row, height), left.rows(row, height)
+        targets, factors = out.block(row), left.block(row)
+
+        def add_term(sums: _Sums, k: Any, columns: list[Any]) -> None:
+            source, at = right.row(k), builder.mul(k, left.step)
+            sums.add(
+                lambda i: spread(builder, builder.load(builder.gep(factors[i], [at])), _VECTOR),
+                [read(builder, builder.gep(source, [j]), _VECTOR) for j in columns],
+            )
 
         def panel(column: Any, registers: int) -> None:
             columns = [builder.add(column, _number(j * REGISTER)) for j in range(registers)]
-            cells = list(product(range(height), range(registers)))
-            sums = {cell: cgutils.alloca_once_value(builder, _VECTOR(None)) for cell in cells}
+            sums = _Sums(builder, range(BLOCK), range(registers))
             for span in cgutils.unpack_tuple(builder, spans):
                 start, stop = cgutils.unpack_tuple(builder, span)
                 with cgutils.for_range(builder, stop, start) as loop:
-                    source, k = right.row(loop.index), builder.mul(loop.index, left.step)
-                    terms = [read(builder, builder.gep(source, [j]), _VECTOR) for j in columns]
-                    for i, j in cells:
-                        factor = spread(
-                            builder, builder.load(builder.gep(factors[i], [k])), _VECTOR
-                        )
-                        operands = factor, terms[j], builder.load(sums[i, j])
-                        fused = call(builder, f"fmuladd.v{REGISTER}f32", _VECTOR, *operands)
-                        builder.store(fused, sums[i, j])
-            for i, j in cells:  # One after another, so that a row listed twice gets both sums.
-                at, value = builder.gep(targets[i], [columns[j]]), builder.load(sums[i, j])
+                    add_term(sums, loop.index, columns)
+            # One after another, so that a row listed twice gets both sums.
+            for (i, j), value in sums.results().items():
+                at = builder.gep(targets[i], [columns[j]])
                 write(
                     builder, at, builder.fadd(value, read(builder, at, _VECTOR)) if add else value
                 )
@@ -95,31 +115,52 @@ def _product(height: int, add: bool) -> Callable[..., Any]:
     return instruction(typer)
 
 
-add_product = _product(BLOCK, add=True)
-set_product = _product(BLOCK, add=False)
-set_tall_product = _product(TALL_BLOCK, add=False)
+add_product = _product(add=True)
+set_product = _product(add=False)
 
 
 @instruction
-def transpose(_: Any, out: Any, source: Any, row: Any, column: Any) -> Any:
-    """Transpose the square of `REGISTER` rows of `source` whose corner is (row, column)."""
+def set_dots(_: Any, out: Any, left: Any, right: Any, row: Any, column: Any, width: Any) -> Any:
+    """out[i, j] = left[i] . right[j], for the square of `BLOCK` whose corner is (row, column).
+
+    Rows are read in whole registers, so they must be padded with zeros beyond `width`.
+    """
 
     def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        row, column = arguments[2:]
-        starts = _Matrix(context, builder, source, arguments[1]).rows(row, REGISTER)
-        rows = [read(builder, builder.gep(start, [column]), _VECTOR) for start in starts]
-        half = REGISTER // 2
-        masks = [
-            ir.VectorType(INDEX, REGISTER)(
-                [base + i // 2 + i % 2 * REGISTER for i in range(REGISTER)]
-            )
-            for base in (0, half)
-        ]
-        for _ in range(half.bit_length()):  # log2(n) perfect shuffles make a transpose.
-            pairs = zip(rows[:half], rows[half:], strict=True)
-            rows = [builder.shuffle_vector(a, b, mask) for a, b in pairs for mask in masks]
-        targets = _Matrix(context, builder, out, arguments[0]).rows(column, REGISTER)
-        for target, value in zip(targets, rows, strict=True):
-            write(builder, builder.gep(target, [row]), value)
+        out, left, right = _matrices(context, builder, signature, arguments)
+        row, column, width = arguments[3:]
+        targets, starts = out.block(row), left.block(row) + right.block(column)
+        height = REGISTER // BLOCK  # The rows whose results fill one register.
+        for top in range(0, BLOCK, height):
+            sums = _Sums(builder, range(top, top + height), range(BLOCK))
+            with cgutils.for_range_slice(builder, _number(0), width, _number(REGISTER)) as (k, _):
+                terms = [read(builder, builder.gep(start, [k]), _VECTOR) for start in starts]
+                sums.add(terms.__getitem__, terms[BLOCK:])
+            totals = _totals(builder, list(sums.results().values()))
+            for i in range(height):
+                dots = _shuffled(builder, totals, totals, [i * BLOCK + j for j in range(BLOCK)])
+                write(builder, builder.gep(targets[top + i], [column]), dots)
 
-    return types.void(out, source, types.intp, types.intp), emit
+    return types.void(out, left, right, types.intp, types.intp, types.intp), emit
+
+
+def _totals(builder: Any, vectors: list[Any]) -> Any:
+    """A register of the sums of as many registers, by adding neighbours until one is left.
+
+    Floats are paired within their 128 bits first, and whole quads last: those shuffles are cheap.
+    """
+    quads = range(0, REGISTER, BLOCK)
+    floats = [quad + half + i for quad in quads for half in (0, REGISTER) for i in (0, 2)], 1
+    whole = [2 * quad + i for quad in quads for i in range(BLOCK)], BLOCK
+    while len(vectors) > 1:
+        firsts, gap = floats if len(vectors) > len(quads) else whole
+        masks = firsts, [first + gap for first in firsts]
+        vectors = [
+            builder.fadd(*(_shuffled(builder, a, b, mask) for mask in masks))
+            for a, b in zip(vectors[::2], vectors[1::2], strict=True)
+        ]
+    return vectors[0]
+
+
+def _shuffled(builder: Any, a: Any, b: Any, places: list[int]) -> Any:
+    return builder.shuffle_vector(a, b, ir.VectorType(INDEX, len(places))(places))

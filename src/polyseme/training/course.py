@@ -9,9 +9,11 @@ from numpy.typing import NDArray
 
 from polyseme.kernels.jit import kernel
 from polyseme.training.grid import Loss
+from polyseme.training.links import TILE
 from polyseme.training.noise import Noise
 from polyseme.training.spans import Span, Text, derived_seed
-from polyseme.training.tiles import ROUND, TILE, Model, Plan, Tile, train_tiles
+from polyseme.training.tables import Model
+from polyseme.training.tiles import ROUND, Plan, Tile, train_tiles
 
 Lesson: TypeAlias = tuple[int, int]  # A step's number, and the first token of its span.
 
@@ -55,7 +57,7 @@ class Course:
         # A rate that falls late learns more in the same passes than one that falls linearly.
         rates = settings.rate * np.maximum(1 - elapsed**2, FINAL_RATE) / self.text.crowding
         shared = self._shared_negatives()
-        draws = shared[radii].sum() + ROUND * (tiles + 1) + shared[-1]  # Some are only prefetched.
+        draws = shared[radii].sum() + ROUND * tiles
         plan = Plan(
             centres,
             partners,
@@ -64,7 +66,7 @@ class Course:
             noise.draw(draws, int(random.integers(1 << 62))),
             shared,
             negative=settings.negative * noise.mass / sum(other.mass for other in self.noises),
-            input_rate=float(step >= int(self.frozen * steps)),
+            inputs_learn=step >= int(self.frozen * steps),
         )
         # The centres of a part lie apart, so each may have a whole window of partners to itself.
         reach = (2 * settings.window + 1) * (1 if parts == 1 else TILE)

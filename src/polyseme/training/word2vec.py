@@ -9,17 +9,20 @@ from itertools import groupby
 import numpy as np
 
 from polyseme import progress
-from polyseme.parallel import ordered_map
+from polyseme.parallel import ordered_map, thread_count
 from polyseme.training.course import Course, Lesson
 from polyseme.training.grid import Grid, Loss
 from polyseme.training.job import Job
 from polyseme.training.noise import Noise
 from polyseme.training.pieces import Pieces
 from polyseme.training.spans import Text
-from polyseme.training.tiles import Model
+from polyseme.training.tables import HOT_ROWS, Model, Table
 from polyseme.training.workshop import Floats
 
-SPAN = 32_768  # Tokens in one call of the kernel: a few milliseconds.
+SPAN = 32_768  # The fewest tokens in one call of the kernel: a few milliseconds.
+LONGEST_SPAN = 16 * SPAN
+STEPS_A_THREAD = 16
+WARMING = 0.15  # In this first share of a run, hot rows grow too fast to be averaged.
 MOST_PARTS = 16  # Every part reads all the text, so more would gain nothing.
 ROUNDS = 60  # A grid deals a run into at least this many; with 20, quality begins to fall.
 
@@ -65,18 +68,35 @@ class SharedTrainer(_Trainer):
     def __init__(
         self, job: Job, tables: list[Floats], pieces: Pieces, frozen: float, threads: int | None
     ) -> None:
-        super().__init__(job, job.text(), 1, SPAN, frozen)
-        self.model = Model(tables[0], tables[1], pieces.offsets, pieces.rows, job.settings.dim)
-        self.threads = threads
+        self.shared, self.pieces, self.threads = tables, pieces, thread_count(threads)
+        super().__init__(job, job.text(), 1, _span(job, self.threads), frozen)
+        self.hot = min(HOT_ROWS, pieces.words // 100) if self.threads > 1 else 0
+        self.hot_from = WARMING * job.settings.epochs * self.steps_an_epoch
 
     def steps(self, done: int) -> Generator[tuple[int, Loss], None, None]:
-        learn = partial(self.course.learn, self.model)
-        losses = ordered_map(learn, self.course.lessons(done), threads=self.threads, ahead=4)
+        losses = ordered_map(self._learn, self.course.lessons(done), threads=self.threads, ahead=4)
         with closing(losses):
             yield from ((1, loss) for loss in losses)
 
     def tables(self) -> list[Floats]:
-        return [self.model.inputs, self.model.outputs]
+        return self.shared
+
+    def _learn(self, lesson: Lesson) -> Loss:
+        hot = self.hot if lesson[0] >= self.hot_from else 0
+        inputs, outputs = (Table.of(table, hot, self.threads) for table in self.shared)
+        pieces, dim = self.pieces, self.course.settings.dim
+        return self.course.learn(Model(inputs, outputs, pieces.offsets, pieces.rows, dim), lesson)
+
+
+def _span(job: Job, threads: int) -> int:
+    """Each step holds the GIL for a moment, so more threads need longer steps.
+
+    They stay short enough for Ctrl-C, and for every thread to have many.
+    """
+    settings = job.settings
+    quick = LONGEST_SPAN * 100 // settings.dim // (4 if settings.subwords else 1)
+    many = len(job.corpus.ids) * settings.epochs // (STEPS_A_THREAD * threads)
+    return int(max(SPAN, min(SPAN * threads, quick, many)))
 
 
 class BlockTrainer(_Trainer):
@@ -118,7 +138,8 @@ def _train_block(
     course: Course, lessons: list[Lesson], threads: int, i: int, j: int, *tables: Floats
 ) -> Loss:
     pieces = Pieces.plain(len(tables[0]))
-    model = Model(tables[0], tables[1], pieces.offsets, pieces.rows, course.settings.dim)
+    inputs, outputs = map(Table.of, tables)
+    model = Model(inputs, outputs, pieces.offsets, pieces.rows, course.settings.dim)
     learn = partial(course.learn, model, block=(i, j))
     return _summed(list(ordered_map(learn, lessons, threads=threads)))
 
