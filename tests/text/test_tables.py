@@ -89,6 +89,30 @@ def test_a_broken_table_names_the_cause(tmp_path, name, content, message):
         read_table(tmp_path / name)
 
 
+def test_headers_can_keep_their_own_spelling(tmp_path):
+    (tmp_path / "t.csv").write_text("Exported today\nWORD,Note\nbank,shut\n")
+    assert read_table(tmp_path / "t.csv", columns=["word"]).columns == ["word", "Note", LINE]
+    kept = read_table(tmp_path / "t.csv", columns=["word"], keep_headers=True)
+    assert kept.columns == ["WORD", "Note", LINE]
+
+
+def test_parquet_is_read_in_slices_and_damage_gives_one_message(tmp_path, monkeypatch, capfd):
+    monkeypatch.setattr("polyseme.text.parquet.FIRST_ROWS", 2)
+    file, frame = tmp_path / "t.parquet", pl.DataFrame({"id": [1, 2, 3], "text": ["a", "b", None]})
+    frame.write_parquet(file, compression="uncompressed")
+    assert read_table(file).rows() == [("1", "a", 1), ("2", "b", 2), ("3", "", 3)]
+    whole, messages = file.read_bytes(), []
+    for place in range(40, 80):  # Page headers, some of which make Polars panic.
+        file.write_bytes(whole[:place] + b"\0" + whole[place + 1 :])
+        try:
+            assert read_table(file).height == 3
+        except InputError as error:
+            messages.append(str(error))
+    assert messages
+    assert all("as Parquet" in message and "\n" not in message for message in messages)
+    assert capfd.readouterr().err == ""
+
+
 cells = st.text("ab \t\n\",;'=-@1é#", max_size=8)
 
 

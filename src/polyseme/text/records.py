@@ -10,7 +10,8 @@ from typing import IO, Any, TypeAlias
 from polyseme.errors import InputError
 from polyseme.progress import note
 from polyseme.text.delimited import Grid, split_cells
-from polyseme.text.files import decoded_lines, format_suffix, scrubbed, seekable
+from polyseme.text.files import decoded_lines, format_suffix, scrubbed
+from polyseme.text.parquet import parquet_frames
 from polyseme.text.workbooks import workbook_grid
 
 Record: TypeAlias = dict[str, str | None]
@@ -32,21 +33,30 @@ def read_records(
     columns: Collection[str] = (),
     header: bool | None = None,
     suffix: str | None = None,
+    keep_headers: bool = False,
 ) -> Records:
-    """The rows of a table. Names among `columns` mark its header, and match in any case."""
-    suffix, spelling = suffix or format_suffix(name), _spelling(columns)
+    """The rows of a table. Names among `columns` mark its header, in any letter case.
+
+    Those headers are then spelt as in `columns`, unless `keep_headers` is set.
+    """
+    suffix, respelt = suffix or format_suffix(name), () if keep_headers else columns
+    known = set(map(str.casefold, columns))
+
+    def is_column(cell: str) -> bool:
+        return cell.strip().casefold() in known
+
     if suffix == ".parquet":
-        return _parquet_records(stream, name, columns)
+        return _parquet_records(stream, name, respelt)
     if suffix in WORKBOOK_SUFFIXES:
-        return _under_header(workbook_grid(stream, name), name, columns, header)
+        return _under_header(workbook_grid(stream, name), name, is_column, respelt, header)
     lines = decoded_lines(stream, name, encoding)
     first = list(islice(lines, 1))
     lines = chain(first, lines)
     if suffix in JSON_SUFFIXES or (suffix not in TABLE_SUFFIXES and "".join(first)[:2] == '{"'):
-        return _json_records(lines, name, spelling)
+        return _json_records(lines, name, _spelling(respelt))
     usual = "," if suffix == ".csv" else "\t"
-    grid = split_cells(lines, name, usual, lambda cell: spelling(cell) in columns)
-    return _under_header(grid, name, columns, header)
+    grid = split_cells(lines, name, usual, is_column)
+    return _under_header(grid, name, is_column, respelt, header)
 
 
 def is_frame(source: object) -> bool:
@@ -107,30 +117,26 @@ def _json_values(lines: Iterator[str], name: str) -> Iterator[tuple[int, Any]]:
 
 
 def _parquet_records(stream: IO[bytes], name: str, columns: Collection[str]) -> Records:
-    import polars as pl
-
     first = 1
-    try:
-        table = pl.scan_parquet(seekable(stream))
-        for frame in table.collect_batches(chunk_size=10_000):
-            yield from frame_records(frame, columns, first)
-            first += frame.height
-    except (pl.exceptions.PolarsError, pl.exceptions.PanicException) as error:
-        raise InputError(f"Cannot read {name} as Parquet: {error}") from error
+    for frame in parquet_frames(stream, name):
+        yield from frame_records(frame, columns, first)
+        first += frame.height
 
 
-def _under_header(grid: Grid, name: str, columns: Collection[str], header: bool | None) -> Records:
+def _under_header(
+    grid: Grid,
+    name: str,
+    is_column: Callable[[str], bool],
+    columns: Collection[str],
+    header: bool | None,
+) -> Records:
     rows = ((line, cells) for line, cells in grid if any(map(str.strip, cells)))
     top = list(islice(rows, _HEADER_SEARCH_ROWS))
     if not top:
         return
     sample, spelling = [cells for _, cells in top], _spelling(columns)
     start = _first_table_row(sample)
-    named = [
-        index
-        for index, cells in enumerate(sample[: start + 1])
-        if any(spelling(cell) in columns for cell in cells)
-    ]
+    named = [row for row, cells in enumerate(sample[: start + 1]) if any(map(is_column, cells))]
     if named and header is not False:
         start, header = named[-1], True
     elif header is None:
@@ -140,7 +146,7 @@ def _under_header(grid: Grid, name: str, columns: Collection[str], header: bool 
     first = sample[start]
     names = _distinct(list(map(spelling, first)) if header else [""] * len(first))
     for line, cells in chain(top[start + header :], rows):
-        if any(map(str.strip, cells[len(names) :])):
+        if len(cells) > len(names) and any(map(str.strip, cells[len(names) :])):
             if cells[0].startswith("#"):
                 continue
             raise InputError(

@@ -31,12 +31,14 @@ def read_table(
     *,
     columns: Collection[str] = (),
     header: bool | None = None,
+    keep_headers: bool = False,
 ) -> pl.DataFrame:
     """Read CSV, TSV, JSON Lines, Parquet, a workbook or a data frame. Every cell is a string.
 
     An empty or null cell is `""`. The last column, `LINE`, holds each row's line in the source.
     `columns` are the names that the caller knows: they match in any letter case and mark the
-    header, and none is required. With no header, the columns are named "1", "2" and so on.
+    header, and none is required. They replace the table's own spelling, unless `keep_headers` is
+    set. With no header, the columns are named "1", "2" and so on.
 
     >>> import polars as pl
     >>> read_table(pl.DataFrame({"Word ": ["NA", None]}), columns=["word"]).rows(named=True)
@@ -45,11 +47,16 @@ def read_table(
     import polars as pl
 
     if records.is_frame(source):
-        name, rows = "The table", list(records.frame_records(source, columns))
+        name = "The table"
+        rows = list(records.frame_records(source, () if keep_headers else columns))
     elif isinstance(source, str | os.PathLike):
         name = display_name(source)
         with open_binary(source) as stream:
-            rows = list(records.read_records(stream, name, encoding, columns, header))
+            rows = list(
+                records.read_records(
+                    stream, name, encoding, columns, header, keep_headers=keep_headers
+                )
+            )
     else:
         raise InputError(f"Expected a table's path or a data frame, not {type(source).__name__}.")
     if not rows:
