@@ -84,6 +84,25 @@ def test_where_a_stream_is_cut_changes_nothing(tmp_path, monkeypatch, layout, un
     assert contents(prepare(tmp_path / "a.txt", threads=2, **options)) == whole
 
 
+def test_lines_that_share_a_piece_stay_apart(tmp_path, monkeypatch):
+    monkeypatch.setattr(pieces, "RUN_CHARACTERS", 12)
+    file = tmp_path / 'say "a".md'
+    file.write_text("\n```\nÖtters swim\n \t\n\nherons\n```\nwait\n\n", "utf-8")
+    corpus = prepare(file, documents="line")
+    assert corpus.document_names == [f"{file.name}:{line}" for line in range(1, 9)]
+    texts = ["", "```", "Ötters swim", "", "", "herons", "```", "wait"]
+    assert list(map(corpus.document_text, range(8))) == texts
+    assert list(corpus.sentences()) == [["ötters", "swim"], ["herons"], ["wait"]]
+
+
+def test_items_keep_their_places_among_their_neighbours():
+    items = ["a", " ", None, "b\nc", "d\r\n", "e " * 9000, "f", "g"]
+    corpus = prepare(items)
+    assert corpus.document_names == list("01234567")
+    expected = [(item or "").replace("\r", "") for item in items]
+    assert list(map(corpus.document_text, range(8))) == expected
+
+
 def test_one_line_of_200_000_tokens_is_one_sentence(tmp_path):
     (tmp_path / "a.txt").write_text("ba be bi bo bu " * 39_980 + "otter heron " * 50 + "\n")
     corpus = prepare(tmp_path / "a.txt")

@@ -3,7 +3,7 @@ import unicodedata
 from itertools import pairwise
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from polyseme import InputError, SettingError, Tokenizer
@@ -93,6 +93,12 @@ def test_the_scanner_follows_its_grammar(kinds):
     tokens = scanner.scan_words(kinds.replace("m", "\u0301"))
     spans = list(zip(tokens.starts, tokens.ends, strict=True))
     assert spans == [found.span() for found in WORD.finditer(kinds)]
+
+
+@settings(max_examples=1000)
+@given(st.text("aaB9_'...,- \n", max_size=20))
+def test_short_ascii_text_follows_the_same_rules(text):
+    assert scanner.ASCII_WORD.findall(text) == scanner.scan_words(text).tolist()
 
 
 @given(st.lists(st.text("ab", max_size=3).map("\0é😀abc".join) | st.text("ab", max_size=18)))

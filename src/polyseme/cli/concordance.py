@@ -25,6 +25,7 @@ def concordance(
     sort: keywords.Order = "corpus",
     output: Annotated[str | None, Parameter(name=["--output", "-o"])] = None,
     text: TextFlags = DEFAULT_TEXT,
+    threads: int | None = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Show a word in its contexts.
@@ -45,12 +46,14 @@ def concordance(
         Left and right sort by the neighbouring words; random is a repeatable sample.
     output
         Write every line to this table (.tsv, .csv, .jsonl or .parquet).
+    threads
+        How many cores to use. The default is all of them.
     """
     from polyseme.text.tables import check_table_output, write_table
 
     if output:
         check_table_output(output, [source])
-    corpus = read_corpus([source], text)
+    corpus = read_corpus([source], text, threads=threads)
     most = None if everything or output else limit
     found = keywords.concordance(corpus, word, limit=most, width=width, sort=sort)
     if not found.total:
@@ -70,11 +73,7 @@ def concordance(
 
 def _show(lines: list[keywords.Line]) -> None:
     """Keywords stand in a column. A token with a tag or a sense is shown beside its line."""
-    rows = [
-        (line.left, f"[{line.keyword}]{line.right}", line.token * _is_labelled(line), line.document)
-        for line in lines
-    ]
-    rows = [tuple(printable(cell.replace("\n", " ")) for cell in row) for row in rows]  # type: ignore[misc]
+    rows = [[printable(cell.replace("\n", " ")) for cell in _cells(line)] for line in lines]
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
         gaps = [" " * (width - cell_len(cell)) for width, cell in zip(widths, row, strict=True)]
@@ -82,5 +81,6 @@ def _show(lines: list[keywords.Line]) -> None:
         print(f"{gaps[0]}{row[0]}{row[1]}{gaps[1]}  {label}{row[3]}")
 
 
-def _is_labelled(line: keywords.Line) -> bool:
-    return labels.bare(line.token) != line.token
+def _cells(line: keywords.Line) -> list[str]:
+    label = line.token if labels.bare(line.token) != line.token else ""
+    return [line.left, f"[{line.keyword}]{line.right}", label, line.document]

@@ -1,12 +1,11 @@
 """polyseme info"""
 
-import json
 from pathlib import Path
 from typing import Any
 
 from polyseme.cli.output import JsonFlag, show_facts
 from polyseme.loading import LOADERS, load
-from polyseme.storage.stores import MANIFEST, Store
+from polyseme.storage.stores import Store
 from polyseme.vectors.vectors import Vectors
 
 WORDS_SHOWN = 10
@@ -23,8 +22,7 @@ def info(path: str, /, *, as_json: JsonFlag = False) -> None:
     facts: dict[str, Any] = {"path": path, "kind": "vectors"}
     if Path(path).is_dir():
         store = Store(path)
-        for name in json.loads((store.path / MANIFEST).read_bytes())["files"]:
-            store.file(name)  # Asking for a file checks it.
+        store.check()
         facts |= {"kind": store.kind, **store.details}
     if facts["kind"] in LOADERS:
         facts = _described(load(path), facts)

@@ -142,10 +142,10 @@ class Corpus:
 
     def sentences(self) -> Iterator[list[str]]:
         """Each sentence's tokens."""
-        spell = self.vocabulary.words.__getitem__
-        for block in blocks(len(self.sentence_offsets) - 1, 10_000):
+        spellings = np.array(self.vocabulary.words, object)
+        for block in blocks(len(self.sentence_offsets) - 1, 500):
             offsets = self.sentence_offsets[block.start : block.stop + 1]
-            words = list(map(spell, self.ids[offsets[0] : offsets[-1]].tolist()))
+            words = spellings.take(self.ids[offsets[0] : offsets[-1]]).tolist()
             yield from (words[a:b] for a, b in pairwise((offsets - offsets[0]).tolist()))
 
     def sentence_text(self, sentence: int) -> str:

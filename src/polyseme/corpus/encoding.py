@@ -29,12 +29,7 @@ class Batch:
 
 
 def encode(pieces: Sequence[Piece], tokenizer: Tokenizer, tagger: Tagger | None = None) -> Batch:
-    texts = [
-        piece.text
-        if tokenizer.tokenized or piece.tagged
-        else layout.readable(piece.text, piece.wrapped, piece.markdown)
-        for piece in pieces
-    ]
+    texts = [p.text if tokenizer.tokenized or p.tagged else p.readable() for p in pieces]
     if tokenizer.tagger:
         tagged = tagger(texts) if tagger else [piece.tagged or [] for piece in pieces]
         tokens, spans = _tagged_tokens(texts, tagged, tokenizer)
@@ -70,7 +65,9 @@ def _document_origins(pieces: Sequence[Piece]) -> tuple[NDArray[np.int64], NDArr
     ]
     parts = origins[[piece.name is None for piece in pieces]]
     origins = np.sort(np.concatenate([origins, *later_lines]))
-    return origins, ~np.isin(origins, parts)
+    named = np.ones(len(origins), bool)
+    named[np.searchsorted(origins, parts)] = False
+    return origins, named
 
 
 def _filled_sentences(

@@ -19,7 +19,7 @@ from polyseme.parallel import Client, ordered_map, thread_count
 from polyseme.progress import task
 from polyseme.storage.files import PathLike
 from polyseme.storage.stores import Draft, check_store_output, kind_of
-from polyseme.text import files, records, sources
+from polyseme.text import files, items, records, sources
 from polyseme.text.contractions import ELISIONS
 from polyseme.text.pieces import Piece
 from polyseme.text.scripts import check_elisions, check_spacing
@@ -144,8 +144,8 @@ def _write(
     name = ", ".join(map(files.display_name, paths[:3])) if paths else "The input"
     with task("Tagging" if settings.tag else "Reading", sources.size_of(paths)) as bar:
         if paths is None and not records.is_frame(source):
-            first, source = sources.peek(source)
-            is_tokens = sources.is_token_list(first) and not settings.tag
+            first, source = items.peek(source)
+            is_tokens = items.is_token_list(first) and not settings.tag
             settings = replace(settings, tokenized=settings.tokenized or is_tokens)
         wrapped = {"wrapped": True, "separate": False}.get(settings.lines)
         reader = sources.Reader(

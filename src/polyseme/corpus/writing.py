@@ -66,7 +66,7 @@ class TokenWriter(_Writer):
         rank[order] = np.arange(len(order))
         self._ids.rewrite(rank.take)
         self._sentence_offsets.append([len(self._ids)])
-        vocabulary = Vocabulary([words[word] for word in order.tolist()], self._counts[order])
+        vocabulary = Vocabulary(np.array(words, object)[order].tolist(), self._counts[order])
         vocabulary.write(self.draft)
         return vocabulary
 
@@ -163,6 +163,6 @@ class CorpusWriter(_Writer):
 
 
 def _line_names(piece: Piece) -> str:
-    """Each `name:line` in JSON. The name is escaped once, which is most of the work."""
-    opening = json.dumps(f"{piece.name}:", ensure_ascii=False)[:-1]
+    """The names as JSON strings. What they share is escaped only once."""
+    opening = json.dumps(piece.name, ensure_ascii=False)[:-1]
     return opening + f'", {opening}'.join(map(str, piece.lines or ())) + '"'

@@ -81,6 +81,11 @@ class Store:
             raise self.damaged(f"{file.name} has changed since it was saved")
         return file
 
+    def check(self) -> None:
+        """Check every file now."""
+        for name in self._files:
+            self.file(name)
+
     def array(self, name: str, dtype: DTypeLike, shape: tuple[int | None, ...]) -> NDArray[Any]:
         """Memory-map an array, read-only. `None` in `shape` admits any length."""
         try:

@@ -11,7 +11,7 @@ import zipfile
 import zlib
 from collections import deque
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from typing import IO, Any, cast
 
@@ -92,9 +92,11 @@ class _ReadAhead(io.RawIOBase):
 
     def __init__(self, stream: IO[bytes]) -> None:
         self._block = io.BytesIO()
-        self._pool = pool = ThreadPoolExecutor(1)
-        self._fetch = lambda: pool.submit(stream.read, 2 * BLOCK_BYTES)
+        self._stream, self._pool = stream, ThreadPoolExecutor(1)
         self._coming = deque(self._fetch() for _ in range(3))
+
+    def _fetch(self) -> Future[bytes]:
+        return self._pool.submit(self._stream.read, 2 * BLOCK_BYTES)
 
     def readable(self) -> bool:
         return True

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import chain
 from typing import Literal, TypeAlias
 
-from polyseme.errors import warn
+from polyseme.errors import listing, warn
 from polyseme.progress import note
 from polyseme.text import layout
 from polyseme.text.scanner import LONGEST_WORD
@@ -16,7 +16,7 @@ TaggedSentences: TypeAlias = list[list[tuple[int, int, str]]]  # A start, an end
 Parts: TypeAlias = Iterator[tuple[str, bool]]  # Text, and whether it begins inside a sentence.
 
 PIECE_CHARACTERS = 1 << 19
-_RUN_CHARACTERS = 1 << 14  # Of lines. Short enough for a tagger's small batches.
+RUN_CHARACTERS = 1 << 14  # Of lines. Short enough for a tagger's small batches.
 _BLOCK = re.compile(r"^[^\S\n]*+\S.*(?:\n[^\S\n]*+\S.*)*+", re.MULTILINE)
 _SPACES_ALONE = re.compile(r"\n[^\S\n]++(?=\n)")
 _UNIT_NAMES = {"line": "line", "block": "block of lines between blank lines"}
@@ -33,7 +33,12 @@ class Piece:
     markdown: bool = False
     mid_sentence: bool = False  # It continues the sentence before it too.
     tagged: TaggedSentences | None = None
-    lines: range | None = None  # The numbers of its lines, if those are the documents.
+    lines: range | None = None  # If its lines are the documents: the numbers that follow `name`.
+
+    def readable(self) -> str:
+        if self.lines and self.markdown:  # A fence in one document must not hide the next.
+            return "\n".join(layout.readable(line, False, True) for line in self.text.split("\n"))
+        return layout.readable(self.text, self.wrapped, self.markdown)
 
     def stored(self) -> bytes:
         """The text as a corpus keeps it, with nothing between documents."""
@@ -43,8 +48,7 @@ class Piece:
 
 def warn_skipped(kind: str, names: list[str]) -> None:
     if names:
-        listing = ", ".join(names[:3]) + (", ..." if len(names) > 3 else "")
-        warn(f"Skipped {len(names):,} {kind} file{'s' * (len(names) > 1)}: {listing}")
+        warn(f"Skipped {len(names):,} {kind} file{'s' * (len(names) > 1)}: {listing(names)}")
 
 
 def text_pieces(
@@ -88,6 +92,16 @@ def string_pieces(
         yield piece
 
 
+def numbered_pieces(texts: list[str], first: int, wrapped: bool | None) -> Iterator[Piece]:
+    """Documents that are named by their places. They share a piece if each is one short line."""
+    text = "\n".join(texts)
+    if len(text) <= PIECE_CHARACTERS and text.count("\n") < len(texts) and "\r" not in text:
+        yield Piece(text, "", wrapped=False, lines=range(first, first + len(texts)))
+    else:
+        for number, text in enumerate(texts, first):
+            yield from string_pieces(text, str(number), None, wrapped)
+
+
 def _parts(blocks: Iterable[str], wrapped: bool) -> Parts:
     """Cut at paragraphs or lines. Within a longer one, say that the cut is inside a sentence."""
     rest, mid_sentence = "", False
@@ -119,14 +133,15 @@ def _line_documents(parts: Parts, name: str, markdown: bool) -> Iterator[Piece]:
                 yield Piece(rest, None, None, False, markdown, mid_sentence=True)
         if text:
             lines = range(last_filled + 1, start + text.count("\n") + 1)
-            yield Piece("\n" * (start - lines[0]) + text, name, None, False, markdown, lines=lines)
+            text = "\n" * (start - lines[0]) + text
+            yield Piece(text, f"{name}:", None, False, markdown, lines=lines)
             last_filled = lines[-1]
 
 
 def _runs_of_lines(text: str) -> Iterator[str]:
     start = 0
     while start < len(text):
-        end = text.find("\n", start + _RUN_CHARACTERS) + 1 or len(text)
+        end = text.find("\n", start + RUN_CHARACTERS) + 1 or len(text)
         yield text[start:end]
         start = end
 

@@ -5,6 +5,7 @@ an apostrophe (don't), an underscore, a point or comma in a number (3.14), the p
 initialism (u.s) and a hyphen from a letter to a digit (covid-19).
 """
 
+import re
 import sys
 import unicodedata
 from collections.abc import Callable
@@ -38,6 +39,14 @@ _HOLDS[MARK:, APOSTROPHE, LETTER] = True
 _HOLDS[DIGIT, [POINT, COMMA], DIGIT] = True
 _HOLDS[[MARK, LETTER], HYPHEN, DIGIT] = True
 _HOLDS[LETTER, POINT, LETTER] = True  # Only between single letters.
+# The same rules for a short ASCII text, on which the arrays' fixed cost would outweigh the work.
+ASCII_WORD = re.compile(
+    r"""[a-z0-9]++ (?: (?= [_'.,-] ) (?:
+        _  |  ' (?= [a-z] )  |  (?<= \d ) [.,] (?= \d )  |  (?<! \d ) - (?= \d )
+        | (?<! [a-z0-9'] . ) (?<! \d ) \. (?= [a-z] (?! [a-z0-9] ) )
+    ) [a-z0-9]++ )*+""".replace("a-z", "a-zA-Z"),
+    re.VERBOSE,
+)
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,10 @@
 import codecs
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from itertools import chain
+from itertools import groupby
 from pathlib import Path
 from typing import IO, Any, Literal, TypeAlias
 
@@ -16,7 +16,8 @@ from polyseme.storage.drafts import DRAFT_PREFIX
 from polyseme.storage.files import PathLike
 from polyseme.storage.stores import kind_of
 from polyseme.text import archives, documents, files, records, tagged
-from polyseme.text.pieces import Piece, Unit, string_pieces, text_pieces, warn_skipped
+from polyseme.text.items import text_runs
+from polyseme.text.pieces import Piece, Unit, numbered_pieces, text_pieces, warn_skipped
 
 # A file is the whole input, one of several that the user named, or found in a folder or archive.
 Role: TypeAlias = Literal["alone", "named", "found"]
@@ -118,11 +119,16 @@ class Reader:
                 rows, "The table", self.text_columns, self.wrapped, False
             )
             return
-        for number, item in enumerate(source):
-            if isinstance(item, os.PathLike):
-                yield from self._file(item, Path(item).as_posix(), "named")
-            else:
-                yield from string_pieces(_as_text(item, number), str(number), None, self.wrapped)
+        number = 0
+        for kind, items in groupby(source, type):
+            if issubclass(kind, os.PathLike):
+                for path in items:
+                    yield from self._file(path, Path(path).as_posix(), "named")
+                    number += 1
+                continue
+            for texts in text_runs(items, number):
+                yield from numbered_pieces(texts, number, self.wrapped)
+                number += len(texts)
 
     @property
     def _known_columns(self) -> list[str]:
@@ -229,44 +235,3 @@ class Reader:
 
     def _skip(self, kind: str, name: str) -> None:
         self.skipped.setdefault(kind, []).append(name)
-
-
-def _as_text(item: Any, number: int) -> str:
-    if isinstance(item, str):
-        return item
-    if (
-        item is None
-        or type(item).__name__ == "NAType"
-        or (isinstance(item, float) and item != item)
-    ):
-        return ""
-    tokens = list(item) if is_token_list(item) else [item]
-    if not all(isinstance(token, str) for token in tokens):
-        stray = type(next(token for token in tokens if not isinstance(token, str))).__name__
-        found = "holds a token" if is_token_list(item) else "is"
-        raise InputError(
-            f"Item {number} {found} of type {stray}: expected a string or a list of strings."
-        )
-    text = " ".join(tokens)
-    if text.count(" ") < len(tokens) and text.isprintable():
-        return text
-    return " ".join(re.sub(r"[ \t-\r]+", "_", token) for token in tokens)
-
-
-def is_token_list(item: Any) -> bool:
-    return isinstance(item, Iterable) and not isinstance(item, str | bytes | dict)
-
-
-def peek(source: Any) -> tuple[Any, Iterator[Any]]:
-    """The first item that is not None, and all the items. A one-shot iterator is read once."""
-    if isinstance(source, bytes | dict) or not isinstance(source, Iterable):
-        raise InputError(
-            f"Cannot read text from {type(source).__name__}. Pass a path, a data frame, or an "
-            "iterable of strings or of token lists."
-        )
-    items, seen = iter(source), []
-    for item in items:
-        seen.append(item)
-        if item is not None:
-            break
-    return seen[-1] if seen else None, chain(seen, items)

@@ -4,19 +4,29 @@ import re
 import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields, replace
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
+import Stemmer
 from numpy.typing import NDArray
 
 from polyseme.errors import SettingError
 from polyseme.text import contractions, labels, layout
 from polyseme.text.interning import listed, unlisted
 from polyseme.text.phrase_book import PhraseBook, links
-from polyseme.text.scanner import APOSTROPHES, HYPHENS, INVISIBLE, Tokens, line_spans, scan_words
+from polyseme.text.scanner import (
+    APOSTROPHES,
+    ASCII_WORD,
+    HYPHENS,
+    INVISIBLE,
+    Tokens,
+    line_spans,
+    scan_words,
+)
 
 GIVEN_TAGS = "given"
+_SHORT_TEXT = 5000  # Characters.
 STEMMERS = {
     "ar": "arabic", "ca": "catalan", "da": "danish", "de": "german", "el": "greek",
     "en": "english", "es": "spanish", "eu": "basque", "fi": "finnish", "fr": "french",
@@ -28,14 +38,6 @@ STEMMERS = {
 _LIGATURES = dict(zip("ﬀﬁﬂﬃﬄ", ["ff", "fi", "fl", "ffi", "ffl"], strict=True))  # From PDF files.
 _PLAIN = dict.fromkeys(APOSTROPHES[1:], "'") | dict.fromkeys(HYPHENS[1:], "-")
 _PLAIN |= dict.fromkeys(INVISIBLE, "") | _LIGATURES
-
-
-@lru_cache(1 << 18)
-def _stem(word: str, language: str) -> str:
-    import snowballstemmer
-
-    # A stemmer holds state, so threads cannot share one.
-    return snowballstemmer.stemmer(STEMMERS[language]).stemWord(word) or word
 
 
 @dataclass(frozen=True)
@@ -114,11 +116,13 @@ class Tokenizer:
             return self.fold([query])
         if re.search(r"^[<#@]|[+#>]$", query):  # "C++" must not be answered as if it were "c".
             return self.fold(query.split())
-        return replace(self, stop_words=(), phrases=()).words(query).tolist()
+        return replace(self, stop_words=(), phrases=()).tokenize(query)
 
     def tokenize(self, text: str) -> list[str]:
         """The tokens of one text. Tags come from a tagger, so they are not added here."""
-        return self._tokens([text]).tolist()
+        if len(text) > _SHORT_TEXT or self.tokenized or self.phrases or not text.isascii():
+            return self._tokens([text]).tolist()
+        return self._rewritten(self.fold(ASCII_WORD.findall(text)))
 
     def scan(self, texts: Sequence[str]) -> Scan:
         """Tokenise many texts at once, keeping each token's place."""
@@ -134,9 +138,9 @@ class Tokenizer:
         tokens = scan_words(text, split_on_spaces=self.tokenized)
         if not self.tokenized:
             tokens = replace(tokens, listing=self._folded(tokens.listing))
-        if self.stop_words or self.stem or self.contractions or self._elided:
-            return tokens.expanded(self.rewrite)
-        return tokens
+        if self._splits_or_drops:
+            tokens = tokens.expanded(self._parts)
+        return replace(tokens, listing=listed(self._stems(tokens.words))) if self.stem else tokens
 
     def sentence_spans(self, texts: Iterable[str]) -> NDArray[np.int64]:
         """Where the sentences are, in the texts joined by line breaks."""
@@ -160,14 +164,29 @@ class Tokenizer:
 
     def rewrite(self, word: str) -> list[str]:
         """What a folded word becomes: nothing if it is a stop word, two words if it hides two."""
+        return self._rewritten([word])
+
+    def _rewritten(self, words: list[str]) -> list[str]:
+        if self._splits_or_drops:
+            words = [part for word in words for part in self._parts(word)]
+        return self._stems(words) if self.stem else words
+
+    def _parts(self, word: str) -> list[str]:
         parts = contractions.split_elision(word, self.language) if self._elided else [word]
         if self.contractions:
             parts = [*parts[:-1], *contractions.expand_contraction(parts[-1])]
-        kept = [part for part in parts if not self.is_stop_word(part)]
-        return [_stem(part, self.language) for part in kept] if self.stem else kept
+        return [part for part in parts if not self.is_stop_word(part)]
+
+    def _stems(self, words: list[str]) -> list[str]:
+        stemmer = Stemmer.Stemmer(STEMMERS[self.language], 0)  # Threads cannot share one.
+        return [stem or word for word, stem in zip(words, stemmer.stemWords(words), strict=True)]
 
     def is_stop_word(self, folded: str) -> bool:
         return folded.lower() in self._stop_words
+
+    @cached_property
+    def _splits_or_drops(self) -> bool:
+        return bool(self.stop_words or self.contractions or self._elided)
 
     @cached_property
     def _stop_words(self) -> frozenset[str]:
