@@ -1,19 +1,19 @@
-"""Preparing, phrases, tags, statistics and concordances."""
+"""Preparing text, with stems, phrases and tags."""
 
 import csv
 import lzma
-import subprocess
-import sys
 import tarfile
 import tempfile
+from functools import cache
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
 
 import polyseme as ps
+from benchmarks import untuned
 from benchmarks.corpora import prepared
-from benchmarks.harness import THREADS, best_of, measure, stopwatch, suite, versus
+from benchmarks.harness import THREADS, measure, stopwatch, suite, versus
 from polyseme.text.labels import split_tag
 
 MODEL = "en_core_web_sm"
@@ -21,23 +21,22 @@ PIPELINE = "Punkt, simple_preprocess, build_vocab"
 
 
 def texts_of(source):
-    """The documents of a folder, a tar archive or AG News, read as a peer's user would."""
+    """The documents of a folder, a tar archive, a text or AG News, read as a peer's user would."""
     if source.is_dir():
         yield from (file.read_text("utf-8") for file in sorted(source.rglob("*.txt")))
     elif ".tar" in source.suffixes:
         with tarfile.open(source, "r|*") as archive:
             yield from (archive.extractfile(m).read().decode() for m in archive if m.isfile())
+    elif source.suffix == ".txt":
+        with source.open(encoding="utf-8") as lines:
+            yield from lines
     else:
         with lzma.open(source, "rt", encoding="utf-8", newline="") as lines:
             yield from (row[2] for row in csv.reader(lines))
 
 
-def load_kernels():
-    ps.prepare(["one two three. " * 20_000])
-
-
 def our_prepare(source, **options):
-    load_kernels()
+    ps.prepare(["This loads the modules."])
     with stopwatch():
         ps.prepare(source, threads=THREADS, **options)
 
@@ -51,6 +50,18 @@ def peer_prepare(source):
         punkt = PunktSentenceTokenizer()
         sentences = [simple_preprocess(s) for t in texts_of(source) for s in punkt.tokenize(t)]
         Word2Vec().build_vocab(sentences)
+
+
+def peer_stems(source):
+    from gensim.models import Word2Vec
+    from gensim.parsing import PorterStemmer
+    from gensim.utils import simple_preprocess
+    from nltk.tokenize.punkt import PunktSentenceTokenizer
+
+    with stopwatch():
+        punkt, stem = PunktSentenceTokenizer(), cache(PorterStemmer().stem)
+        sentences = (simple_preprocess(s) for t in texts_of(source) for s in punkt.tokenize(t))
+        Word2Vec().build_vocab([list(map(stem, sentence)) for sentence in sentences])
 
 
 def peer_tokenized(tokens):
@@ -72,22 +83,6 @@ def peer_phrases(corpus):
     with stopwatch():
         options = {"scoring": "npmi", "threshold": 0.5, "connector_words": ENGLISH_CONNECTOR_WORDS}
         list(Phrases(sentences, **options).freeze()[sentences])
-
-
-def nltk_lookup(tokens, word=None):
-    import nltk
-
-    with stopwatch():
-        words = tokens.read_text("utf-8").split()
-        if word:
-            nltk.Text(words).concordance_list(word)
-        else:
-            nltk.FreqDist(words).most_common(20)
-
-
-def whole_process(*arguments):
-    command = [Path(sys.executable).with_name("polyseme"), *arguments]
-    return best_of(3, lambda: subprocess.run(command, check=True, capture_output=True))
 
 
 def our_tagged_vectors(texts):
@@ -120,15 +115,14 @@ def row(job, ours, theirs, peer):
     return {"Job": job, **versus(ours, theirs, peer), **peaks}
 
 
-@suite("text", "Preparing text, phrases, tags and look-ups")
+@suite("text", "Preparing text, phrases and tags")
 def text(data):
-    """Imports and loading compiled kernels are not counted, except that a look-up by Polyseme is
-    a whole process, and tagging includes the start of its worker processes. NLTK's look-ups start
-    from a file of tokens. gensim's `Phrases` makes one pass, so it joins two words; Polyseme's
-    two rounds join up to four. Tagging spends nearly all its time inside spaCy on both sides.
+    """Imports are not counted, but tagging includes the start of its worker processes. gensim's
+    `Phrases` makes one pass, so it joins two words; Polyseme's two rounds join up to four. Tagging
+    spends nearly all its time inside spaCy on both sides.
 
-    Slate is from the Open American National Corpus, AG News from Gulli and Zhang et al., and the
-    Wikipedia sample from its editors.
+    Slate is from the Open American National Corpus, and AG News from Gulli and Zhang et al. The
+    inaugural addresses are NLTK's, and GCIDE is the GNU dictionary of English.
     """
     archive, news = data / "corpora/slate.tar.xz", data / "clustering/ag-news.csv.xz"
     with tempfile.TemporaryDirectory() as folder, tarfile.open(archive) as packed:
@@ -137,28 +131,25 @@ def text(data):
             ("prepare Slate, 4.3M words, from .tar.xz", archive, {}),
             ("prepare Slate from a folder", Path(folder), {}),
             ("prepare AG News, 0.2M words, from .csv.xz", news, {"text_column": 3}),
+            ("prepare Inaugurals, 0.1M words", untuned.text_file(untuned.SMALL), {}),
+            ("prepare GCIDE, 5.7M words", untuned.text_file(untuned.LARGE), {}),
         ]:
             ours, theirs = measure(our_prepare, source, **options), measure(peer_prepare, source)
             yield row(job, ours, theirs, PIPELINE)
-    slate, slate_tokens = prepared(data, "Slate")
-    ours = measure(our_prepare, slate_tokens, tokenized=True)
-    theirs = measure(peer_tokenized, slate_tokens)
-    yield row("prepare Slate's tokens, --tokenized", ours, theirs, "build_vocab, which only counts")
-    ours, theirs = measure(our_phrases, slate), measure(peer_phrases, slate)
-    yield row("learn and apply phrases, Slate", ours, theirs, "gensim Phrases")
+    for name in untuned.SMALL, untuned.LARGE:
+        source = untuned.text_file(name)
+        ours, theirs = measure(our_prepare, source, stem=True), measure(peer_stems, source)
+        yield row(f"prepare {name}, --stem", ours, theirs, "the same, with a cached PorterStemmer")
+    for name in "Slate", untuned.SMALL, untuned.LARGE:
+        corpus, tokens = prepared(data, name)
+        ours, theirs = measure(our_prepare, tokens, tokenized=True), measure(peer_tokenized, tokens)
+        yield row(f"prepare {name}, --tokenized", ours, theirs, "build_vocab, which only counts")
+        ours, theirs = measure(our_phrases, corpus), measure(peer_phrases, corpus)
+        yield row(f"learn and apply phrases, {name}", ours, theirs, "gensim Phrases")
     articles = list(islice(texts_of(archive), 120))
     ours, theirs = measure(our_tagged_vectors, articles), measure(peer_tagged_vectors, articles)
     job, peer = "tag and train, 120 Slate articles", "spaCy a sentence at a time, gensim"
     yield {"Job": job, **versus(ours, theirs, peer)}
-    for name, (corpus, tokens) in [
-        ("Slate", (slate, slate_tokens)),
-        ("Wikipedia, 16M words", prepared(data, "Wikipedia")),
-    ]:
-        ours, theirs = whole_process("stats", corpus), measure(nltk_lookup, tokens)
-        yield {"Job": f"stats, {name}", **versus(ours, theirs, "NLTK FreqDist")}
-        ours = whole_process("concordance", corpus, "bank")
-        theirs = measure(nltk_lookup, tokens, "bank")
-        yield {"Job": f"concordance, {name}", **versus(ours, theirs, "NLTK Text")}
 
 
 def tags_by_span(corpus, whole_documents):
