@@ -4,7 +4,7 @@ import math
 import os
 from collections import deque
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Executor, ThreadPoolExecutor, wait
 from contextlib import ExitStack, suppress
 from contextvars import copy_context
 from pathlib import Path
@@ -46,12 +46,14 @@ def ordered_map(
     client: Client | None = None,
     ahead: int = 2,
     processes: bool = False,
+    pool: Executor | None = None,
 ) -> Generator[Result, None, None]:
     """Yield `function(item)` for each item, in order, with `ahead` calls a worker in flight.
 
     Items are drawn lazily, so memory stays bounded and Ctrl-C waits only for the running calls.
     Dask reruns the call of a worker that dies, so `function` must be safe to repeat.
-    Local work that holds the GIL can ask for `processes` instead of threads.
+    Local work that holds the GIL can ask for `processes` instead of threads. A caller that
+    maps many times a second brings its own `pool`, since starting threads would take longer.
 
     >>> list(ordered_map(abs, [-2, 1, -3], threads=2))
     [2, 1, 3]
@@ -62,15 +64,17 @@ def ordered_map(
         return
     pending: deque[Any] = deque()
     with ExitStack() as stack:
-        pool = stack.enter_context(_pool(workers, processes)) if client is None else None
+        if client is None:
+            pool = pool or stack.enter_context(_pool(workers, processes))
+            stack.callback(lambda: wait([future for future in pending if future.running()]))
         stack.callback(lambda: [future.cancel() for future in pending])
         for item in items:
-            if pool is not None and processes:
+            if client is not None:
+                pending.append(client.submit(_call, function, _Opaque(item), pure=False))
+            elif pool is not None and processes:
                 pending.append(pool.submit(function, item))
             elif pool is not None:
                 pending.append(pool.submit(copy_context().run, function, item))
-            elif client is not None:
-                pending.append(client.submit(_call, function, _Opaque(item), pure=False))
             if len(pending) >= ahead * workers:
                 yield pending.popleft().result()
         while pending:

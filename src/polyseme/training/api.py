@@ -1,5 +1,6 @@
 """Train vectors on text, by any method."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
@@ -61,11 +62,13 @@ def train(
     picked = completed(settings, len(corpus.ids))
     vocabulary = _vocabulary(corpus, picked.min_count)
     progress.note(_announcement(picked, corpus, vocabulary))
+    threads = thread_count(threads)
     with (
         scratch_folder(output) as scratch,
+        ThreadPoolExecutor(threads) as pool,
         threadpool_limits(1, "blas"),  # The last bits of a threaded product depend on the threads.
     ):
-        workshop = Workshop(scratch, threads, client, memory << 20)
+        workshop = Workshop(scratch, threads, client, memory << 20, pool)
         job = Job(corpus, tokenizer, vocabulary, picked, int(seed), workshop)
         checkpoint = Checkpoint(checkpoint_path, job.identity(old)) if checkpoint_path else None
         return fit(job, old, checkpoint, resume, output)

@@ -1,5 +1,7 @@
 """From trained tables to the vectors that users get."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -15,23 +17,24 @@ LEAST_TO_CENTER = 10  # With fewer words, centring alone would make them look li
 
 def finished(job: Job, tables: list[Floats], pieces: Pieces) -> tuple[Floats, Subwords | None]:
     settings, dim = job.settings, job.settings.dim
-    matrix = np.array(pieces.compose(tables[0])[:, :dim])
+    words, contexts = pieces.compose(tables[0])[:, :dim], tables[1][:, :dim]
     ngrams = tables[0][pieces.words :, :dim]
-    center = settings.center and len(matrix) >= LEAST_TO_CENTER
+    center = settings.center and len(words) >= LEAST_TO_CENTER
     if center and len(ngrams):  # An unseen word has no context vector, so it has its own centre.
-        ngrams -= _centre(matrix, job.vocabulary.counts)
-    if settings.add_context:
-        matrix += tables[1][:, :dim]
-    if center:
-        matrix -= _centre(matrix, job.vocabulary.counts)
+        ngrams -= _centre(words, job.vocabulary.counts)
+    matrix = _summed(job, [words, contexts] if settings.add_context else [words], center)
     if getattr(settings, "blend", 0):
-        counted = job.svd[0] + job.svd[1]
-        counted -= center * _centre(counted, job.vocabulary.counts)
-        matrix = _blended(matrix, counted, settings.blend)
+        _blend(job, matrix, _summed(job, job.svd, center))
     if not len(ngrams):
         return matrix, None
     shape = settings.shortest, settings.longest, settings.buckets
     return matrix, Subwords(*shape, pieces.used, np.ascontiguousarray(ngrams))
+
+
+def _summed(job: Job, matrices: list[Floats], center: bool) -> Floats:
+    start = -sum(_centre(matrix, job.vocabulary.counts) for matrix in matrices if center)
+    total = np.empty(matrices[0].shape, np.float32)
+    return job.workshop.fill(total, lambda rows: sum((part[rows] for part in matrices), start))
 
 
 def _centre(matrix: Floats, counts: NDArray[np.int64]) -> Floats:
@@ -41,12 +44,17 @@ def _centre(matrix: Floats, counts: NDArray[np.int64]) -> Floats:
     return centre
 
 
-def _blended(learnt: Floats, counted: Floats, share: float) -> Floats:
+def _blend(job: Job, learnt: Floats, counted: Floats) -> None:
     """Rotate the SVD vectors onto the learnt ones, and average: their errors differ."""
-    lengths = np.linalg.norm(learnt, axis=1, keepdims=True)
-    counted = unit_rows(counted)
-    left, _, right = np.linalg.svd(counted.T @ unit_rows(learnt))
-    blend: Floats = counted @ (left @ right)
-    blend *= share * lengths
-    blend += (1 - share) * learnt
-    return blend
+    workshop, share = job.workshop, job.settings.blend
+
+    def agreement(rows: slice) -> Floats:
+        return unit_rows(counted[rows]).T @ unit_rows(learnt[rows])
+
+    def blended(rows: slice) -> Any:
+        lengths = np.linalg.norm(learnt[rows], axis=1, keepdims=True)
+        return share * lengths * (unit_rows(counted[rows]) @ rotation) + (1 - share) * learnt[rows]
+
+    left, _, right = np.linalg.svd(sum(workshop.by_rows(agreement, len(learnt))))
+    rotation = left @ right
+    workshop.fill(learnt, blended)

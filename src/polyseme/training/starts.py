@@ -6,6 +6,7 @@ from polyseme.kernels.simd import aligned_copy, aligned_zeros
 from polyseme.training.glove import new_table
 from polyseme.training.job import Job
 from polyseme.training.pieces import Pieces
+from polyseme.training.svd import noise_rows
 from polyseme.training.workshop import Floats
 
 SVD_LENGTH = 2.0  # About the length of a trained vector.
@@ -15,7 +16,7 @@ LONGEST = 5.0  # Rare words that meet only each other get far longer SVD vectors
 def word2vec_start(job: Job, pieces: Pieces) -> list[Floats]:
     words, dim = len(job.vocabulary), job.settings.dim
     guesses = _svd_guesses(job) if job.settings.svd_start else None
-    inputs = _random_table(words + len(pieces.used), dim, job.seed)
+    inputs = _random_table(job, words + len(pieces.used), job.seed)
     if guesses is None:
         return [inputs, aligned_zeros(words, dim)]
     inputs[:words, :dim] += guesses.pop(0) * np.diff(pieces.offsets)[:, None].astype(np.float32)
@@ -25,7 +26,7 @@ def word2vec_start(job: Job, pieces: Pieces) -> list[Floats]:
 def glove_start(job: Job) -> list[Floats]:
     """Biases start where they alone would predict the counts of independent words."""
     words, dim, totals = len(job.vocabulary), job.settings.dim, job.counts.totals + 1
-    noise = [_random_table(words, dim, job.seed + side)[:, :dim] for side in (0, 1)]
+    noise = [_random_table(job, words, job.seed + side)[:, :dim] for side in (0, 1)]
     biases = np.log(totals / np.sqrt(totals.sum()))
     if not job.settings.svd_start:
         return [new_table(vectors, biases) for vectors in noise]
@@ -41,11 +42,9 @@ def _svd_guesses(job: Job) -> list[Floats]:
     return guesses
 
 
-def _random_table(rows: int, dim: int, seed: int) -> Floats:
-    """Uniform in (-1 / dim, 1 / dim), made in place because the table may be most of memory."""
-    table = aligned_zeros(rows, dim)
-    np.random.default_rng(seed).random(dtype=np.float32, out=table)
-    table -= 0.5
-    table *= 2 / dim
-    table[:, dim:] = 0
+def _random_table(job: Job, size: int, seed: int) -> Floats:
+    """Uniform in (-1 / dim, 1 / dim)."""
+    dim = job.settings.dim
+    table = aligned_zeros(size, dim)
+    job.workshop.fill(table[:, :dim], lambda rows: noise_rows(seed, dim, rows) * (2 / dim))
     return table

@@ -32,8 +32,7 @@ def factorise(
     chances = totals**smoothing / (totals**smoothing).sum()
     terms = [shelve(part.astype(np.float32), workshop.shelf()) for part in (totals, chances)]
     left, right = aligned_zeros(words, dim + SPARE), aligned_zeros(words, dim + SPARE)
-    np.random.default_rng(seed).random(dtype=np.float32, out=left)
-    left -= 0.5
+    workshop.fill(left, partial(noise_rows, seed, left.shape[1]))
 
     def multiply(out: Floats, dense: Floats, terms: list[Shelved]) -> None:
         shared = shelve(dense, workshop.shelf())
@@ -47,23 +46,29 @@ def factorise(
     with progress.task("Factorising", 2 * ROUNDS * len(counts.parts)) as bar:
         for _ in range(ROUNDS):
             multiply(right, left, terms[::-1])  # The counts are symmetric: this is the transpose.
-            _orthonormalise(right)
+            _orthonormalise(right, workshop)
             multiply(left, right, terms)
-            values, rotation = _orthonormalise(left)
-        return left[:, :dim], values[:dim], right @ rotation[:, :dim]
+            values, rotation = _orthonormalise(left, workshop)
+    workshop.fill(right[:, :dim], lambda rows: right[rows] @ rotation[:, :dim])
+    return left[:, :dim], values[:dim], right[:, :dim]
 
 
-def _orthonormalise(tall: Floats) -> tuple[Floats, Floats]:
+def noise_rows(seed: int, width: int, rows: slice) -> Floats:
+    """Uniform in (-0.5, 0.5). Each block of rows has its own stream, so threads can share them."""
+    random = np.random.default_rng([seed, rows.start])
+    return random.random((rows.stop - rows.start, width), np.float32) - np.float32(0.5)
+
+
+def _orthonormalise(tall: Floats, workshop: Workshop) -> tuple[Floats, Floats]:
     """Replace `tall` by the U of its SVD, and return s and V."""
-    blocks = np.array_split(tall, len(tall) // 4096 + 1)
-    gram = sum((block.T @ block for block in blocks), np.zeros((tall.shape[1],) * 2))
+    grams = workshop.by_rows(lambda rows: tall[rows].T @ tall[rows], len(tall))
+    gram = sum(grams, np.zeros((tall.shape[1],) * 2))
     squares, rotation = np.linalg.eigh(gram)
     squares, rotation = squares[::-1], rotation[:, ::-1].astype(np.float32)
     real = squares > squares[0] * 1e-6  # The rest is rounding error.
     values = np.sqrt(squares * real).astype(np.float32)
     change = rotation * (real / np.where(real, values, 1))
-    for block in blocks:
-        block[:] = block @ change
+    workshop.fill(tall, lambda rows: tall[rows] @ change)
     return values, rotation
 
 

@@ -3,6 +3,7 @@
 import secrets
 import tempfile
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Executor
 from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from polyseme.parallel import Client, ordered_map, worker_count
+from polyseme.storage.arrays import blocks
 from polyseme.storage.drafts import drafting
 from polyseme.storage.files import PathLike
 from polyseme.training.settings import MEMORY_MB
@@ -30,13 +32,29 @@ class Workshop:
     threads: int | None = None
     client: Client | None = None
     memory: int = MEMORY_MB << 20
+    pool: Executor | None = None
 
     @property
     def workers(self) -> int:
         return worker_count(self.threads, self.client)
 
     def map(self, function: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
-        return ordered_map(function, items, threads=self.threads, client=self.client)
+        return ordered_map(
+            function, items, threads=self.threads, client=self.client, pool=self.pool
+        )
+
+    def by_rows(self, function: Callable[[slice], Result], rows: int) -> Iterator[Result]:
+        """Work on a table here, in blocks that do not depend on the number of threads."""
+        return ordered_map(function, blocks(rows, 4096), threads=self.threads, pool=self.pool)
+
+    def fill(self, table: Floats, make: Callable[[slice], Any]) -> Floats:
+        """Set each block of rows to what `make` gives for it."""
+
+        def fill_block(rows: slice) -> None:
+            table[rows] = make(rows)
+
+        list(self.by_rows(fill_block, len(table)))
+        return table
 
     def shelf(self, size: float = 0) -> Path | None:
         """Where `size` bytes belong: on disk if they are over budget or a cluster needs them."""
