@@ -2,11 +2,15 @@ import numpy as np
 import pytest
 from scipy.sparse import csr_array
 from sklearn.linear_model import Ridge
-from sklearn.metrics import adjusted_rand_score
+from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
 
 from polyseme.documents import relabelling
-from polyseme.documents.kmeans import adjusted_rand, choose_k, kmeans, score_each_k
-from polyseme.documents.neighbours import nearest_others, symmetric_graph
+from polyseme.documents.agreement import adjusted_rand, shared_information
+from polyseme.documents.choosing import choose_k, score_each_k
+from polyseme.documents.components import latent_vectors
+from polyseme.documents.embedding import centred
+from polyseme.documents.kmeans import kmeans
+from polyseme.documents.neighbours import nearest_others
 from polyseme.vectors.nearest import unit_rows
 
 
@@ -31,16 +35,30 @@ def test_there_are_no_more_clusters_than_distinct_rows():
     assert kmeans(np.float32([[1, 0], [1, 0], [0, 1]]), 3).tolist() == [0, 0, 1]
 
 
-@pytest.mark.parametrize("k", [2, 5, 9])
+@pytest.mark.parametrize("k", [2, 5, 9, 16])
 def test_k_is_chosen(k):
     points, _ = blobs([30] * k)
-    assert choose_k(score_each_k(points, symmetric_graph(nearest_others(points, 8)[0]))) == k
+    assert choose_k(score_each_k(centred(points))) == k
 
 
-def test_adjusted_rand_agrees_with_scikit_learn():
+@pytest.mark.parametrize(
+    ("ours", "theirs"),
+    [(adjusted_rand, adjusted_rand_score), (shared_information, normalized_mutual_info_score)],
+)
+def test_agreement_is_scikit_learns(ours, theirs):
     first, noise = np.random.default_rng(0).integers(0, 4, (2, 100))
-    second = first + (noise == 0)
-    assert adjusted_rand(first, second) == pytest.approx(adjusted_rand_score(first, second))
+    for pair in [(first, first + (noise == 0)), (first, 0 * first), (first[:1], noise[:1])]:
+        assert ours(*pair) == pytest.approx(theirs(*pair))
+
+
+@pytest.mark.parametrize(("rank", "dim"), [(5, 3), (2, 10), (70, 70)])
+def test_latent_vectors_match_an_exact_svd(rank, dim):
+    random = np.random.default_rng(0)
+    matrix = random.normal(size=(90, rank)) @ random.normal(size=(rank, 120))
+    rows, columns = latent_vectors(csr_array(matrix.astype(np.float32)), dim, seed=1)
+    left, sizes, right = np.linalg.svd(matrix, full_matrices=False)
+    for found, exact in [(rows, left * sizes), (columns, right.T * sizes)]:
+        np.testing.assert_allclose(found @ found.T, exact[:, :dim] @ exact[:, :dim].T, atol=2)
 
 
 def test_neighbours_match_a_full_sort_and_never_hold_the_point_itself():

@@ -32,16 +32,19 @@ class Classes:
     names: list[str]
 
     def agreement(self, labels: Rows) -> Agreement | None:
-        from sklearn.metrics import adjusted_rand_score, normalized_mutual_info_score
-
         names = np.array(self.names, object)
         scored = (names != "") & (labels >= 0)
         if not scored.any():
             return None
         distinct, classes = np.unique(names[scored], return_inverse=True)
-        nmi = normalized_mutual_info_score(classes, labels[scored])
-        ari = adjusted_rand_score(classes, labels[scored])
-        return Agreement(self.source, len(distinct), len(classes), float(nmi), float(ari))
+        pair = classes, labels[scored]
+        return Agreement(
+            self.source,
+            len(distinct),
+            len(classes),
+            shared_information(*pair),
+            adjusted_rand(*pair),
+        )
 
 
 def find_classes(corpus: Corpus, labels: str | Iterable[Any] | None) -> Classes | None:
@@ -61,6 +64,36 @@ def find_classes(corpus: Corpus, labels: str | Iterable[Any] | None) -> Classes 
     folders = [name.rpartition("/")[0] for name in corpus.document_names]
     has_classes = 1 < len(set(folders) - {""}) <= len(folders) / 2
     return Classes("the folder names", folders) if has_classes else None
+
+
+# scikit-learn has these measures, but importing it takes longer than most clusterings.
+def adjusted_rand(first: Rows, second: Rows) -> float:
+    """Hubert and Arabie's index: 1 for equal partitions, about 0 for unrelated ones."""
+    both, left, right = map(_pairs, _sizes(first, second))
+    chance = left * right / max(_pairs(np.array([len(first)])), 1)
+    most = (left + right) / 2
+    return 1.0 if most == chance else (both - chance) / (most - chance)
+
+
+def shared_information(first: Rows, second: Rows) -> float:
+    """NMI: two partitions' mutual information, over the mean of their entropies."""
+    both, left, right = map(_entropy, _sizes(first, second))
+    return min(max(2 - 2 * both / (left + right), 0.0), 1.0) if both else 1.0
+
+
+def _sizes(first: Rows, second: Rows) -> list[Rows]:
+    """The sizes of the groups that two partitions make together, and that each makes alone."""
+    cells = first * (second.max() + 1) + second
+    return [np.unique_counts(labels).counts for labels in (cells, first, second)]
+
+
+def _entropy(sizes: Rows) -> float:
+    shares = sizes / sizes.sum()
+    return float(-shares @ np.log(shares))
+
+
+def _pairs(sizes: Rows) -> float:
+    return float(sizes @ (sizes - 1.0) / 2)
 
 
 def _names(labels: Iterable[Any]) -> list[str]:

@@ -16,15 +16,15 @@ from polyseme.documents.agreement import Agreement, find_classes
 from polyseme.documents.counting import distinct_documents, document_counts
 from polyseme.documents.embedder import Embedder, given_model
 from polyseme.documents.embedding import inverse_frequencies, tf_idf
-from polyseme.documents.keywords import FUNCTION_WORDS, cluster_keywords
+from polyseme.documents.keywords import cluster_keywords
 from polyseme.documents.kmeans import closeness, largest_first
 from polyseme.documents.search import Matches, best_matches, report_empty
-from polyseme.documents.topic_vectors import topic_vectors
-from polyseme.documents.topics import document_points, find_topics
+from polyseme.documents.topics import are_short, document_points, find_topics
 from polyseme.encoders.encoder import Encoder
 from polyseme.errors import InputError
 from polyseme.progress import task
 from polyseme.storage.files import PathLike
+from polyseme.text.stop_words import ENGLISH
 from polyseme.training.settings import checked
 from polyseme.vectors.nearest import Floats, Rows
 from polyseme.vectors.vectors import Vectors
@@ -87,7 +87,7 @@ def cluster(
 ) -> Clustering:
     """Group the documents of ``source``, which is anything that `prepare` reads.
 
-    With neither word ``vectors`` nor an ``encoder`` (or its name), vectors are trained on
+    With neither word ``vectors`` nor an ``encoder`` (or its name), vectors are learnt from
     the documents. Without ``k``, it is chosen from 2 to 30. ``labels`` (a column's name, or a
     value for each document) are used only to score the result. The documents' order does not
     matter, and copies of a document count once.
@@ -104,7 +104,8 @@ def cluster(
     distinct, places = distinct_documents(corpus)
     counts = document_counts(corpus)[distinct]
     _check_enough(int(np.count_nonzero(np.diff(counts.indptr))), k)
-    model = model or topic_model(corpus, seed)
+    if model is None and are_short(counts):
+        model = topic_model(corpus, seed)
     # The matrices are thin, so threads inside BLAS gain nothing, and they would change its sums.
     with task("Clustering"), threadpool_limits(1):
         meanings = Embedder(model).fit(corpus, distinct) if model else None
@@ -125,7 +126,9 @@ def cluster(
 
 
 def topic_model(corpus: Corpus, seed: int) -> Vectors | None:
-    """The vectors that `cluster` trains, or None if there is too little text to learn them."""
+    """Vectors trained on the spot, or None if there is too little text to learn them."""
+    from polyseme.documents.topic_vectors import topic_vectors
+
     return topic_vectors(corpus, seed) if len(corpus.ids) >= FEWEST_TOKENS_TO_TRAIN else None
 
 
@@ -138,7 +141,7 @@ def check_settings(k: int | None, seed: int) -> None:
 def _weights(corpus: Corpus, counts: csr_array) -> csr_array:
     rarity = inverse_frequencies(counts)
     if counts.sum() < FEWEST_TOKENS_TO_TRAIN:  # In so little text, even "and" is rare.
-        rarity[[word in FUNCTION_WORDS for word in corpus.vocabulary]] *= 0.1
+        rarity[[word in ENGLISH for word in corpus.vocabulary]] *= 0.1
     return tf_idf(counts, rarity)
 
 

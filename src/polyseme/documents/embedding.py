@@ -66,6 +66,13 @@ def bag_means(weights: csr_array, matrix: Matrix) -> Matrix:
     return means
 
 
+def unit_bags(weights: csr_array, lengths: Matrix | float = 1.0) -> csr_array:
+    """Sparse rows scaled to length one, or to the given ``lengths``."""
+    now = np.sqrt(weights.power(2) @ np.ones(weights.shape[1], np.float32))
+    scales = np.repeat(lengths / np.where(now > 0, now, 1), np.diff(weights.indptr))
+    return csr_array((weights.data * scales, weights.indices, weights.indptr), weights.shape)
+
+
 def centred(rows: Matrix, centre: Matrix | None = None) -> Matrix:
     """Unit rows with the direction that they share removed. Rows of zeros stay zeros.
 

@@ -5,22 +5,20 @@ from itertools import islice
 
 import numpy as np
 from scipy.sparse import csr_array
-from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-from sklearn.preprocessing import normalize
 
+from polyseme.documents.embedding import unit_bags
 from polyseme.documents.kmeans import memberships
 from polyseme.text.labels import bare
+from polyseme.text.stop_words import ENGLISH
 from polyseme.vectors.nearest import Rows
 
 KEYWORDS = 10
-# scikit-learn's list holds a few nouns.
-FUNCTION_WORDS = ENGLISH_STOP_WORDS - {"system", "interest", "bill", "fire", "mill", "computer"}
 
 
 def cluster_keywords(words: list[str], weights: csr_array, labels: Rows) -> Iterable[list[str]]:
     """Words that weigh much in a cluster's documents and little in the others: p log(p / q)."""
     sizes = np.bincount(labels)
-    sums = (memberships(labels, len(sizes)) @ normalize(weights)).tocsr()
+    sums = (memberships(labels, len(sizes)) @ unit_bags(weights)).tocsr()
     totals = sums.sum(axis=0)
     for number, size in enumerate(sizes):
         row = sums[[number]]
@@ -35,5 +33,5 @@ def cluster_keywords(words: list[str], weights: csr_array, labels: Rows) -> Iter
 def _is_telling(token: str) -> bool:
     """Numbers and English function words may mark a cluster, but they do not explain it."""
     word = bare(token).lower()
-    is_function_word = word.split("'")[0] in FUNCTION_WORDS or word.endswith("n't")
+    is_function_word = word.split("'")[0] in ENGLISH or word.endswith("n't")
     return any(map(str.isalpha, word)) and not is_function_word

@@ -1,6 +1,4 @@
-"""Spherical k-means, and a way to choose its k."""
-
-from typing import NamedTuple
+"""Spherical k-means."""
 
 import numpy as np
 from scipy.sparse import csr_array
@@ -12,13 +10,6 @@ from polyseme.vectors.nearest import Floats, Rows, unit_rows
 RESTARTS = 12
 MOST_ROUNDS = 60
 SETTLED = 0.001  # A run stops when no more than this share of the points moves.
-TIE = 0.1
-CANDIDATES = (*range(2, 13), 14, 16, 18, 20, 23, 26, 30)
-
-
-class Run(NamedTuple):
-    labels: Rows
-    fit: float
 
 
 def kmeans(points: Floats, k: int, *, seed: int = 1, restarts: int = RESTARTS) -> Rows:
@@ -32,36 +23,19 @@ def kmeans(points: Floats, k: int, *, seed: int = 1, restarts: int = RESTARTS) -
     points = np.ascontiguousarray(points, np.float32)
     order = np.argsort(points.view(f"V{points.shape[1] * 4}").ravel())
     labels = np.empty(len(points), np.intp)
-    labels[order] = largest_first(_runs(points[order], k, seed, restarts)[0].labels)
+    threads = 1 if points.size < 100_000 else None
+    with threadpool_limits(1):
+        labels[order] = largest_first(kmeans_runs(points[order], k, seed, restarts, threads)[0])
     return labels
 
 
-def choose_k(scores: dict[int, float]) -> int:
-    """The smallest k that scores about as well as the best: the scores are only that exact.
-
-    >>> choose_k({2: 0.4, 3: 0.69, 4: 0.7, 5: 0.6})
-    3
-    """
-    best = max(scores.values())
-    return min(k for k, score in scores.items() if score >= best - TIE * abs(best))
-
-
-def score_each_k(points: Floats, graph: csr_array, *, seed: int = 1) -> dict[int, float]:
-    """Score each candidate number of clusters. Higher is better.
-
-    The score multiplies two measures that fail in opposite directions. Modularity on the
-    neighbour ``graph`` keeps rising as real groups are parted, and hardly falls when one is cut
-    up. Agreement between restarts is high for any coarse split, and falls once the cuts are
-    arbitrary.
-    """
-    scores = {}
-    for k in CANDIDATES:
-        if k > max(2, len(points) // 3):
-            break
-        best, *others = _runs(points, k, seed, RESTARTS)
-        agreement = np.mean([adjusted_rand(best.labels, other.labels) for other in others])
-        scores[k] = float(_modularity(graph, best.labels) * agreement)
-    return scores
+def kmeans_runs(
+    points: Floats, k: int, seed: int, restarts: int, threads: int | None
+) -> list[Rows]:
+    """The labels of independent runs, the best fit first."""
+    generators = np.random.default_rng([seed, k]).spawn(restarts)
+    runs = ordered_map(lambda random: _lloyd(points, k, random), generators, threads=threads)
+    return [labels for labels, _ in sorted(runs, key=lambda run: -run[1])]
 
 
 def largest_first(labels: Rows, copies: Rows | None = None) -> Rows:
@@ -85,52 +59,20 @@ def closeness(points: Floats, labels: Rows) -> Floats:
     return np.asarray(np.einsum("ij,ij->i", points, centres[labels]))
 
 
-def adjusted_rand(first: Rows, second: Rows) -> float:
-    """Hubert and Arabie's index: 1 for equal partitions, about 0 for unrelated ones.
-
-    Choosing k needs hundreds of these, and scikit-learn's checks cost more than the clustering.
-    """
-    cells = first * (second.max() + 1) + second
-    both, left, right = (_pairs(np.bincount(labels)) for labels in (cells, first, second))
-    chance = left * right / _pairs(np.array([len(first)]))
-    most = (left + right) / 2
-    return 1.0 if most == chance else (both - chance) / (most - chance)
-
-
-def _pairs(sizes: Rows) -> float:
-    return float(sizes @ (sizes - 1.0) / 2)
-
-
-def _modularity(graph: csr_array, labels: Rows) -> float:
-    """The share of the edges that stay within a cluster, beyond what chance would give."""
-    edges = graph.tocoo()
-    within = edges.data[labels[edges.row] == labels[edges.col]].sum()
-    degrees = np.bincount(labels[edges.row], edges.data)
-    return float(within / degrees.sum() - (degrees @ degrees) / degrees.sum() ** 2)
-
-
-def _runs(points: Floats, k: int, seed: int, restarts: int) -> list[Run]:
-    """Independent runs, the best fit first."""
-    generators = np.random.default_rng([seed, k]).spawn(restarts)
-    threads = 1 if points.size < 100_000 else None
-    with threadpool_limits(1):
-        runs = ordered_map(lambda random: _lloyd(points, k, random), generators, threads=threads)
-        return sorted(runs, key=lambda run: -run.fit)
-
-
-def _lloyd(points: Floats, k: int, random: np.random.Generator) -> Run:
+def _lloyd(points: Floats, k: int, random: np.random.Generator) -> tuple[Rows, float]:
+    """Labels, and the sum of the points' cosines with their centres."""
     centres = _spread_starts(points, k, random)
-    labels = np.full(len(points), -1)
+    members = np.zeros((k, len(points)), bool)  # A row a cluster keeps NumPy's loops long.
     for _ in range(MOST_ROUNDS):
-        cosines = points @ centres.T
-        previous, labels = labels, cosines.argmax(axis=1)
-        nearest = cosines[np.arange(len(points)), labels]
-        if np.mean(labels != previous) <= SETTLED:
+        cosines = centres @ points.T
+        nearest = cosines.max(axis=0)
+        previous, members = members, cosines == nearest
+        if np.count_nonzero(members > previous) <= SETTLED * len(points):
             break
-        centres = centroids(points, labels, k)
-        if (vacant := np.flatnonzero(np.bincount(labels, minlength=k) == 0)).size:
+        centres = unit_rows(members.astype(np.float32) @ points)
+        if (vacant := np.flatnonzero(~members.any(axis=1))).size:
             centres[vacant] = points[np.resize(np.argsort(nearest), len(vacant))]
-    return Run(labels, float(nearest.sum()))
+    return members.argmax(axis=0), float(nearest.sum())
 
 
 def _spread_starts(points: Floats, k: int, random: np.random.Generator) -> Floats:

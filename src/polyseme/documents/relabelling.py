@@ -8,7 +8,6 @@ would only repeat the label that it was given.
 
 import numpy as np
 from scipy.sparse import csr_array
-from scipy.special import softmax
 
 from polyseme.vectors.nearest import Floats, Rows
 
@@ -36,8 +35,8 @@ def relabel(points: Floats, weights: csr_array, labels: Rows) -> Rows:
         if (np.bincount(proposed, minlength=k) < LEAST_KEPT * sizes).any():
             break
         labels = proposed
-        shares = softmax(scores, axis=1).astype(np.float32)
-        shares[shares < FAINT * shares.max(axis=1, keepdims=True)] = 0
+        odds = np.exp(scores - scores.max(axis=1, keepdims=True), dtype=np.float32)
+        shares = np.where(odds < FAINT, 0, odds / odds.sum(axis=1, keepdims=True))
     return labels
 
 

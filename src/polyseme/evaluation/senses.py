@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from polyseme.documents.kmeans import adjusted_rand
+from polyseme.documents.agreement import adjusted_rand
 from polyseme.errors import InputError, SettingError
 from polyseme.progress import task
 from polyseme.senses.context import Context, as_contexts, rows_by_word

@@ -70,7 +70,7 @@ class Study:
     @property
     def clustering(self) -> Clustering:
         def make() -> Clustering:
-            return cluster(self.corpus, self._topic_model, self.k, seed=self.seed)
+            return cluster(self.corpus, k=self.k, seed=self.seed)
 
         return self.once("clustering", make)
 

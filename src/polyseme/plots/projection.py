@@ -4,7 +4,7 @@ from typing import Literal, get_args
 
 import numpy as np
 
-from polyseme.documents.topics import leading_components
+from polyseme.documents.components import leading_components
 from polyseme.errors import SettingError
 from polyseme.training.settings import checked
 from polyseme.vectors.nearest import Floats, unit_rows

@@ -5,8 +5,8 @@ from typing import TypeAlias
 
 import numpy as np
 
+from polyseme.documents.components import leading_components
 from polyseme.documents.kmeans import kmeans
-from polyseme.documents.topics import leading_components
 from polyseme.errors import InputError, SettingError, listing, warn
 from polyseme.plots.drawing import MOST_LABELS
 from polyseme.plots.figure import Plot
