@@ -1,4 +1,4 @@
-from polyseme.cli import main
+from polyseme.cli import run
 
 if __name__ == "__main__":
-    raise SystemExit(main())
+    raise SystemExit(run())

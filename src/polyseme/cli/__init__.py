@@ -1,5 +1,6 @@
 """The command line: one module a verb, imported only when that verb runs."""
 
+import gc
 import os
 import sys
 import warnings
@@ -64,3 +65,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
         terminal.note("Stopped.")
         return 130
     return 0
+
+
+def run() -> int:
+    """`main` as a whole process, which need not search its imports for garbage."""
+    gc.set_threshold(200_000)
+    status = main()
+    gc.freeze()
+    return status

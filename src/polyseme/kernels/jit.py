@@ -10,6 +10,7 @@ from typing import Any, TypeVar, cast
 
 from numba import njit
 from numba.core.caching import FunctionCache
+from numba.core.runtime import rtsys
 
 from polyseme import progress
 
@@ -44,7 +45,11 @@ class _KernelCache(FunctionCache):  # type: ignore[misc]
         return (*super()._index_key(signature, codegen), _stamp(self._py_func.__module__))
 
     def load_overload(self, signature: Any, context: Any) -> Any:
-        compiled = super().load_overload(signature, context)
+        # Numba's own method first imports all that compiling needs, SciPy's BLAS included.
+        rtsys.initialize(context)
+        compiled = None
+        with self._guard_against_spurious_io_errors():
+            compiled = self._load_overload(signature, context)
         if compiled is None:
             _announce_compilation()
         return compiled
