@@ -1,15 +1,22 @@
 """Exact search for the best-scoring rows, without ever sorting a whole vocabulary."""
 
 from collections.abc import Iterable, Iterator
+from functools import cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from polyseme.parallel import ordered_map
+from polyseme.storage.arrays import blocks
 
 Floats = NDArray[np.float32]
 Rows = NDArray[np.intp]
 
 # Scores are made about this many at a time, so that they are still in the cache when scanned.
-BLOCK_SCORES = 1 << 20
+BLOCK_SCORES = 1 << 19
+BLOCK_VALUES = 1 << 22  # As much of a matrix as stays in the cache between products.
+QUERIES_AT_ONCE = 256
 
 
 def inverse_lengths(matrix: Floats) -> Floats:
@@ -34,32 +41,46 @@ def affinity(cosines: Floats) -> Floats:
     return cosines * np.float32(0.5) + np.float32(0.5 + 2e-6)
 
 
-def cosine_blocks(
-    matrix: Floats, scales: Floats, queries: Floats, among: Rows | range
-) -> Iterator[Floats]:
-    """Cosines of the rows `among` with unit `queries`, in blocks shaped (rows, queries)."""
-    step = max(1024, BLOCK_SCORES // len(queries))
-    for start in range(0, len(among), step):
-        part = among[start : start + step]
-        rows = slice(part.start, part.stop) if isinstance(part, range) else part
-        if len(queries) > matrix.shape[1]:  # Scale whichever is smaller: the rows or the scores.
-            yield (matrix[rows] * scales[rows, None]) @ queries.T
-        else:
-            yield (matrix[rows] @ queries.T) * scales[rows, None]
+def nearest_rows(
+    matrix: Floats, scales: Floats, queries: Floats, k: int, among: Rows | range
+) -> tuple[Rows, Floats]:
+    """For each unit query, the places in `among` and the cosines of the `k` closest rows."""
+
+    def search(part: slice) -> tuple[Rows, Floats]:
+        some = queries[part]
+        step = BLOCK_SCORES // len(some)
+        return best_rows(_cosines(matrix, scales, some, among, step), len(some), k)
+
+    if len(queries) <= QUERIES_AT_ONCE:
+        return search(slice(None))
+    # Selecting takes as long as multiplying, so threads share the queries, and BLAS gets none.
+    with _thread_pools().limit(limits=1):
+        parts = blocks(len(queries), QUERIES_AT_ONCE)
+        places, cosines = zip(*ordered_map(search, parts), strict=True)
+    return np.concatenate(places), np.concatenate(cosines)
 
 
-def best_rows(blocks: Iterable[Floats], queries: int, k: int) -> tuple[Rows, Floats]:
+def best_products(
+    matrix: Floats, scales: Floats, terms: Floats, k: int, among: Rows | range
+) -> tuple[Rows, Floats]:
+    """As `nearest_rows` for one analogy of three unit `terms`, scored by 3CosMul."""
+    step = max(BLOCK_VALUES // matrix.shape[1], 1)
+    each = (map(affinity, _cosines(matrix, scales, term[None], among, step)) for term in terms)
+    return best_rows([np.concatenate([b * c / a for a, b, c in zip(*each, strict=True)])], 1, k)
+
+
+def best_rows(scored: Iterable[Floats], queries: int, k: int) -> tuple[Rows, Floats]:
     """Positions and scores of each query's `k` best rows, best first and earlier first on a tie.
 
-    The blocks must hold at least `k` rows in all. Rows are dealt into many groups, and each
-    group's peak is tracked. The k-th highest peak is a floor that k rows are known to reach,
-    so only the few scores at or above it are kept and sorted.
+    `scored` has blocks shaped (rows, queries), with at least `k` rows in all. Rows are dealt into
+    many groups, and each group's peak is tracked. The k-th highest peak is a floor that k rows are
+    known to reach, so only the few scores at or above it are kept and sorted.
     """
     groups = max(4 * k, 512 // queries)  # NumPy's loops are slow on short rows.
     peaks = np.full((groups, queries), -np.inf, np.float32)
     kept_cells, kept_scores = [], []
     cells_seen = 0
-    for number, scores in enumerate(blocks, 1):
+    for number, scores in enumerate(scored, 1):
         # The floor rises ever more slowly, so it is renewed only at blocks 1, 2, 4, 8...
         dealt = scores[: len(scores) // groups * groups].reshape(-1, groups, queries)
         np.maximum(peaks, dealt.max(axis=0, initial=-np.inf), out=peaks)
@@ -78,3 +99,23 @@ def best_rows(blocks: Iterable[Floats], queries: int, k: int) -> tuple[Rows, Flo
     firsts = np.searchsorted(owners[order], np.arange(queries))
     best = order[firsts[:, None] + np.arange(k)]
     return rows[best], found[best]
+
+
+def _cosines(
+    matrix: Floats, scales: Floats, queries: Floats, among: Rows | range, step: int
+) -> Iterator[Floats]:
+    for block in blocks(len(among), step):
+        part = among[block]
+        rows = slice(part.start, part.stop) if isinstance(part, range) else part
+        if len(queries) > matrix.shape[1]:  # Scale whichever is smaller: the rows or the scores.
+            yield (matrix[rows] * scales[rows, None]) @ queries.T
+        else:
+            yield (matrix[rows] @ queries.T) * scales[rows, None]
+
+
+@cache
+def _thread_pools() -> Any:
+    """Finding the loaded libraries takes milliseconds, so it is done once."""
+    from threadpoolctl import ThreadpoolController
+
+    return ThreadpoolController()

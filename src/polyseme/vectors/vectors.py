@@ -1,6 +1,6 @@
 """Words with their vectors, and the questions that they answer."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, Literal, Self, TypeAlias
 
@@ -15,10 +15,9 @@ from polyseme.vectors.lookup import Lookup, Sense
 from polyseme.vectors.nearest import (
     Floats,
     Rows,
-    affinity,
-    best_rows,
-    cosine_blocks,
+    best_products,
     inverse_lengths,
+    nearest_rows,
     unit_rows,
 )
 from polyseme.vectors.neighbours import Neighbour, Neighbours
@@ -26,7 +25,6 @@ from polyseme.vectors.subwords import Subwords
 from polyseme.vocabulary import Vocabulary
 
 KIND = "vectors"
-QUERIES_AT_ONCE = 1024
 
 Term: TypeAlias = str | NDArray[Any]
 AnalogyMethod: TypeAlias = Literal["add", "mul"]
@@ -172,10 +170,7 @@ class Vectors:
         if method == "add":
             return self.similar([b, c], k, negative=[a], tag=tag, limit=limit)
         terms, rows = self._gather([a, b, c])
-        among = self._among(tag, limit)
-        each = (cosine_blocks(self.matrix, self._scales, term[None], among) for term in terms)
-        blocks = (affinity(y) * affinity(z) / affinity(x) for x, y, z in zip(*each, strict=True))
-        return self._rank(blocks, [rows], k, among)[0]
+        return self._search(terms, [rows], k, self._among(tag, limit), best_products)[0]
 
     def odd_one_out(self, words: Sequence[str]) -> str:
         """The word that is farthest from the mean of them all."""
@@ -187,14 +182,9 @@ class Vectors:
     def nearest(self, queries: Floats, k: int, limit: int | None = None) -> tuple[Rows, Floats]:
         """Rows and cosines of the `k` words nearest to each row of `queries`, none left out."""
         among = range(len(self))[:limit]
-        found = [
-            best_rows(
-                cosine_blocks(self.matrix, self._scales, part, among), len(part), min(k, len(among))
-            )
-            for part in np.split(unit_rows(queries), range(0, len(queries), QUERIES_AT_ONCE)[1:])
-        ]
-        rows, cosines = zip(*found, strict=True)
-        return np.concatenate(rows), np.concatenate(cosines)
+        return nearest_rows(
+            self.matrix, self._scales, unit_rows(queries), min(k, len(among)), among
+        )
 
     def save(self, path: PathLike) -> None:
         """Write a folder that `polyseme.load` opens by memory map. The write is atomic."""
@@ -254,26 +244,28 @@ class Vectors:
         return (range(len(self)) if tag is None else np.array(self.lookup.tagged(tag)))[:limit]
 
     def _search(
-        self, queries: Floats, skipped: list[list[int | None]], k: int, among: Rows | range
-    ) -> list[Neighbours]:
-        answers = []
-        for start in range(0, len(queries), QUERIES_AT_ONCE):
-            part = slice(start, start + QUERIES_AT_ONCE)
-            blocks = cosine_blocks(self.matrix, self._scales, queries[part], among)
-            answers += self._rank(blocks, skipped[part], k, among)
-        return answers
-
-    def _rank(
-        self, blocks: Iterable[Floats], skipped: list[list[int | None]], k: int, among: Rows | range
+        self,
+        queries: Floats,
+        skipped: list[list[int | None]],
+        k: int,
+        among: Rows | range,
+        find: Callable[..., tuple[Rows, Floats]] = nearest_rows,
     ) -> list[Neighbours]:
         if not isinstance(k, int | np.integer) or k < 1:
             raise SettingError(f"k must be at least 1, and a whole number, not {k}.")
-        places, scores = best_rows(blocks, len(skipped), min(k + len(skipped[0]), len(among)))
+        if not skipped:
+            return []
+        wanted = min(k + len(skipped[0]), len(among))
+        places, scores = find(self.matrix, self._scales, queries, wanted, among)
         rows = places if isinstance(among, range) else among[places]
-        words = self.words
+        words, make = self.words, tuple.__new__  # Neighbour's own constructor is far slower.
         return [
             Neighbours(
-                [Neighbour(words[r], s) for r, s in zip(*found, strict=True) if r not in skip][:k]
+                [
+                    make(Neighbour, (words[r], s))
+                    for r, s in zip(*found, strict=True)
+                    if r not in skip
+                ][:k]
             )
             for skip, *found in zip(skipped, rows.tolist(), scores.tolist(), strict=True)
         ]
