@@ -8,7 +8,7 @@ import json
 import re
 import secrets
 import shutil
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -148,43 +148,43 @@ def writing_store(path: PathLike, kind: str, durable: bool = True) -> Iterator[D
         draft = Draft(folder / "store")
         draft.folder.mkdir()
         yield draft
-        _seal(draft, kind, durable)
+        settle = flush if durable else lambda _: None
+        _seal(draft, kind, settle)
         check_store_output(path, kind)
-        _swap_in(draft.folder, target)
+        _swap_in(draft.folder, target, settle)
 
 
-def _seal(draft: Draft, kind: str, durable: bool) -> None:
+def _seal(draft: Draft, kind: str, settle: Callable[[Path], None]) -> None:
     save_id = f"v{secrets.token_hex(4)}"
     files = {}
     for file in sorted(draft.folder.iterdir()):
         sealed = file.rename(file.with_stem(f"{file.stem}.{save_id}"))
-        if durable:
-            flush(sealed)
+        settle(sealed)
         size = sealed.stat().st_size
         files[file.name] = {"file": sealed.name, "bytes": size, "checksum": checksum(sealed)}
     manifest = {"format": "polyseme", "version": FORMAT_VERSION, "kind": kind}
     manifest |= {"details": draft.details, "files": files}
     manifest["checksum"] = _manifest_checksum(manifest)
     draft.file(MANIFEST).write_text(json.dumps(manifest, indent=1), "utf-8")
-    flush(draft.file(MANIFEST))
+    settle(draft.file(MANIFEST))
 
 
-def _swap_in(folder: Path, target: Path) -> None:
+def _swap_in(folder: Path, target: Path, settle: Callable[[Path], None]) -> None:
     if _read_manifest(target) is None:
         with suppress(FileNotFoundError):
             shutil.copymode(target, folder)
             target.rmdir()
-        flush(folder)
+        settle(folder)
         folder.rename(target)
-        flush(target.parent)
+        settle(target.parent)
         return
     names = {file.name for file in folder.iterdir()}
     with locked(target):
         for name in names - {MANIFEST}:
             (folder / name).replace(target / name)
-        flush(target)
+        settle(target)
         (folder / MANIFEST).replace(target / MANIFEST)
-        flush(target)
+        settle(target)
         for file in target.iterdir():  # The old files, and any that a killed save moved in.
             if _SEALED_NAME.fullmatch(file.name) and file.name not in names:
                 with suppress(OSError):  # Windows will not delete a file that is still mapped.

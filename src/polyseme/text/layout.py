@@ -51,14 +51,12 @@ def is_wrapped(text: str) -> bool:
     upper = [line for line, _ in breaks]
     width = sorted(map(len, upper))[len(breaks) * 9 // 10]
     # The first letter after each break that does not follow the end of a sentence.
-    initials = [below[0] for line, below in breaks if line.rstrip(_CLOSERS)[-1:] not in _STOPS]
+    initials = [below[0] for line, below in breaks if line[-1].isalnum() or not _stops(line)]
     if width > _WIDEST_WRAP or len(initials) < 0.5 * len(breaks):
         return False
     runs_on = sum(map(str.islower, initials)) / len(breaks)
     has_capitals = any(line != line.lower() for line in upper)
-    has_stops = lines[-1].rstrip(_CLOSERS)[-1:] in _STOPS or any(
-        map(_SENTENCE_INSIDE.search, upper)
-    )
+    has_stops = _stops(lines[-1]) or any(map(_SENTENCE_INSIDE.search, upper))
     if has_capitals and has_stops and runs_on >= 0.5:
         return True
     full = sum(len(a) + 1 + len(b.partition(" ")[0]) >= 0.9 * width for a, b in breaks)
@@ -69,6 +67,10 @@ def is_wrapped(text: str) -> bool:
     # With no punctuation to go by, wrapping shows in the short last line of each paragraph.
     last_lines = [len(a) for a, b in pairwise(lines[:2000]) if a.strip() and not b.strip()]
     return bool(last_lines) and bool(np.mean(last_lines) < 0.85 * np.mean(_lengths(upper)))
+
+
+def _stops(line: str) -> bool:
+    return line.rstrip(_CLOSERS)[-1:] in _STOPS
 
 
 def document_unit(text: str) -> Literal["block", "line"]:
