@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from scipy.sparse import csr_array
+from sklearn.svm import LinearSVC
 
 import polyseme as ps
 from polyseme.senses import (
@@ -18,8 +20,10 @@ from polyseme.senses import (
     Yarowsky,
     rule_table,
     summarize,
+    svm,
 )
 from polyseme.senses.collocations import Collocations, read_pattern
+from polyseme.senses.features import Features
 from polyseme.senses.induction import find_senses
 from polyseme.senses.surroundings import Surroundings
 from polyseme.vectors.nearest import unit_rows
@@ -178,7 +182,8 @@ def test_induction_can_answer_one(training):
 def test_a_rare_sense_far_from_the_rest_is_not_lost():
     centres = np.repeat(np.eye(3, 40), [500, 500, 15], axis=0)
     noise = np.random.default_rng(0).normal(0, 0.1, centres.shape)
-    labels = find_senses(unit_rows(np.float32(centres + noise)), None, seed=1)
+    points = unit_rows(np.float32(centres + noise))
+    labels = find_senses(points, points, None, seed=1)
     assert np.bincount(labels).tolist() == [500, 500, 15]
 
 
@@ -208,3 +213,40 @@ def test_a_word_common_to_two_senses_does_not_cost_hyperlex_a_hub():
     texts += [f"{text} zone" for text in texts[:6]]
     model = ps.senses.HyperLex().fit(Context(text, "bass") for text in texts)
     assert model.senses_ == {"bass": ["amp", "bait"]}
+
+
+def test_in_a_tiny_table_the_edge_of_the_text_does_not_decide():
+    uses = [Context(text, "bank") for text in ("the bank lent us money", "down by the bank of mud")]
+    model = DecisionList().fit(uses, ["money", "shore"])
+    assert model.explain(Context("a bank with deep soft mud", "bank"))[::2] == (
+        "shore",
+        "mud (1 of 1)",
+    )
+
+
+@pytest.mark.parametrize(("cosine", "senses"), [(0.85, 1), (0.2, 2)])
+def test_two_topics_are_one_sense_if_they_are_close(cosine, senses):
+    centres = np.zeros((2, 40))
+    centres[0, 0], centres[1, :2] = 1, (cosine, np.sqrt(1 - cosine**2))
+    noise = np.random.default_rng(0).normal(0, 0.18, (400, 40))
+    points = unit_rows(np.float32(np.repeat(centres, 200, axis=0) + noise))
+    assert find_senses(points, points, None, seed=1).max() + 1 == senses
+
+
+def test_the_machine_agrees_with_scikit_learn(monkeypatch):
+    monkeypatch.setattr(svm, "TOLERANCE", 1e-5)
+    random = np.random.default_rng(0)
+    sparse = csr_array(np.float32(random.random((60, 30)) < 0.2)) / np.float32(3)
+    dense, labels = np.float32(random.normal(0, 0.3, (60, 4))), random.integers(3, size=60)
+    costs = random.uniform(0.5, 2, 60)
+    ours = np.column_stack(svm.fit_machines(sparse, sparse.data, dense, labels, costs))
+    theirs = LinearSVC(tol=1e-7).fit(np.c_[sparse.toarray(), dense], labels, costs)
+    assert ours == pytest.approx(np.c_[theirs.coef_, theirs.intercept_], abs=1e-3)
+
+
+@given(*[st.lists(st.text("aé _\U0001f600", max_size=3), max_size=20)] * 2)
+def test_features_are_found_as_in_a_list(names, wanted):
+    known = Features.of(names)
+    assert known.tolist() == names
+    places = [names.index(name) if name in names else -1 for name in wanted]
+    assert known.find(Features.of(wanted).keys).tolist() == places

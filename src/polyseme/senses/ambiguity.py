@@ -13,7 +13,7 @@ from polyseme.documents.topic_vectors import topic_vectors
 from polyseme.errors import InputError, SettingError
 from polyseme.progress import task
 from polyseme.senses.distinctive import content_words
-from polyseme.senses.space import rarities
+from polyseme.senses.space import context_vectors
 from polyseme.storage.arrays import blocks
 from polyseme.text.labels import bare
 from polyseme.vectors.formats import load_vectors
@@ -66,12 +66,11 @@ def ambiguous_words(
     vectors = topic_vectors(corpus, seed) if vectors is None else load_vectors(vectors)
     plain = {word: row for row, word in reversed(list(enumerate(vectors.lookup.bare_words)))}
     rows = np.array([plain.get(word, -1) for word in words])
-    weights = rarities(vocabulary)[: len(words)] * (content & (rows >= 0))
-    if not weights.any():
+    known = np.flatnonzero(content & (rows >= 0))
+    if not len(known):
         raise InputError("The vectors have none of the text's words.")
-    matrix = unit_rows(vectors.matrix[rows])
-    centre = np.average(matrix, 0, weights * vocabulary.counts[: len(words)]).astype(np.float32)
-    matrix = unit_rows(matrix - centre) * weights[:, None]
+    matrix = np.zeros((len(words), vectors.matrix.shape[1]), np.float32)
+    matrix[known] = context_vectors(vectors.matrix[rows[known]], vocabulary, known)
     samples = _sample(corpus, candidates[:CANDIDATES], seed)
     splits = []
     with task("Comparing uses", len(samples)) as bar:

@@ -19,13 +19,14 @@ from polyseme.errors import InputError
 from polyseme.kernels.lazy import lazy_kernel
 from polyseme.senses.context import Context
 from polyseme.senses.features import ABSENT, Features, concat
-from polyseme.senses.surroundings import END, START, Mask, Numbers, Surroundings, pattern_tokens
+from polyseme.senses.surroundings import END, START, Numbers, Surroundings, pattern_tokens
 from polyseme.text.stop_words import ENGLISH
 from polyseme.vectors.nearest import Floats, Rows
 
 NEAR, NEAR_PLACES = "near:", 3
 TARGET, ANY = "_", "*"
 LONGEST_NGRAM = 5
+SYNTAX_BLANDNESS = 0.01
 _VERBATIM = re.compile(r"\[.+\]|(tag|lemma):.+")
 _STOP_WORDS = Features.of(sorted(ENGLISH))
 
@@ -84,16 +85,23 @@ class Collocations:
         )
         return csr_array(arrays, (len(offsets) - 1, width))
 
-    def is_bland(self) -> Mask:
-        """Which names hold nothing but stop words, marks and the edges of the text."""
-        tokens = np.ones(len(self.around.tokens) + 2, bool)
-        words = self.around.words
+    def blandness(self) -> Floats:
+        """How surely each name says nothing, for holding only stop words, marks and edges.
+
+        That is 1, except for whole runs beside the target: "_ of" does tell of its syntax.
+        """
+        words, tokens = self.around.words, np.ones(len(self.around.tokens) + 3, np.float32)
         tokens[:words] = _STOP_WORDS.find(self.names.keys[:words]) != ABSENT
-        notes = np.zeros(len(self.names) - 2 * len(tokens) - len(self.recipes), bool)
-        ngrams = np.logical_and.reduce([tokens.take(part) for part in self.recipes.T])
-        return np.concatenate((tokens, tokens, notes, ngrams))
+        is_gap = np.zeros(len(tokens), bool)
+        is_gap[[-5, -4, -2]] = True  # The tokens end with START, END, TARGET, ANY and ABSENT.
+        bland = np.minimum.reduce([tokens.take(part) for part in self.recipes.T])
+        gapped = np.maximum.reduce([is_gap.take(part) for part in self.recipes.T])
+        notes = np.zeros(len(self.names) - 2 * len(tokens[:-1]) - len(bland), np.float32)
+        ngrams = np.where(gapped, bland, SYNTAX_BLANDNESS * bland)
+        return np.concatenate((tokens[:-1], tokens[:-1], notes, ngrams))
 
 
+@lru_cache(maxsize=1 << 16)
 def read_pattern(typed: str) -> str:
     """The feature that a typed pattern names.
 

@@ -5,6 +5,7 @@ Each names the `features` that it looks for and is given a sparse row of them fo
 that one array. Each checks its own arrays, as they may have come from a file.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -28,7 +29,7 @@ SHARPNESS = 2.0  # Turns a support vector machine's margins into about the odds 
 class Decisions(NamedTuple):
     sense: Rows
     confidence: Reals
-    evidence: list[str]
+    evidence: Callable[[], list[str]]  # Worked out only for a caller who wants it.
 
 
 @dataclass(frozen=True)
@@ -59,9 +60,12 @@ class RuleList:
         least = np.minimum.reduceat(np.append(found.indices, last), found.indptr[:-1])
         rule = np.where(found.indptr[1:] > found.indptr[:-1], least, last)
         hits, uses = self.hits[rule], self.uses[rule]
-        patterns = [NO_RULE if p == OTHERWISE else p for p in self.features.take(rule).tolist()]
-        counted = zip(patterns, hits.tolist(), uses.tolist(), strict=True)
-        evidence = [f"{text} ({hit} of {seen})" if seen else text for text, hit, seen in counted]
+
+        def evidence() -> list[str]:
+            names = [NO_RULE if p == OTHERWISE else p for p in self.features.take(rule).tolist()]
+            counted = zip(names, hits.tolist(), uses.tolist(), strict=True)
+            return [f"{name} ({hit} of {seen})" if seen else name for name, hit, seen in counted]
+
         # Laplace's rule of succession. A rule with no counts was written by a person.
         confidence = np.where(uses > 0, (hits + 1) / (uses + 2), self.sense[rule] != NO_ANSWER)
         return Decisions(self.sense[rule], confidence, evidence)
@@ -91,11 +95,14 @@ class Weights:
         odds = softmax(SHARPNESS * (found @ self.sparse + from_vector + self.bias))
         merged = odds @ (self.sense[:, None] == np.arange(self.sense.max() + 1))
         sense, each = merged.argmax(axis=1), np.arange(len(merged))
-        agrees = self.sense == sense[:, None]
-        best, rival = (odds * agrees).argmax(axis=1), (odds - agrees).argmax(axis=1)
-        columns, pulls = heaviest(found, self.sparse, best, rival)
-        pulls[:, -1] = from_vector[each, best] - from_vector[each, rival]
-        evidence = listed(self.features, columns, pulls, "no known feature favours it")
+
+        def evidence() -> list[str]:
+            agrees = self.sense == sense[:, None]
+            best, rival = (odds * agrees).argmax(axis=1), (odds - agrees).argmax(axis=1)
+            columns, pulls = heaviest(found, self.sparse, best, rival)
+            pulls[:, -1] = from_vector[each, best] - from_vector[each, rival]
+            return listed(self.features, columns, pulls, "no known feature favours it")
+
         return Decisions(sense, merged[each, sense], evidence)
 
 
@@ -128,8 +135,11 @@ class HubTree:
         scores = present @ self._votes
         sense = scores.argmax(axis=1)
         runner_up, top = np.sort(scores, axis=1)[:, -2:].T
-        voters = heaviest(present, self._votes, sense, np.full_like(sense, -1))
-        evidence = listed(self.features, *voters, "no word of the tree is near")
+
+        def evidence() -> list[str]:
+            voters = heaviest(present, self._votes, sense, np.full_like(sense, -1))
+            return listed(self.features, *voters, "no word of the tree is near")
+
         reliability = 1 - 1 / (1 + top - runner_up)
         return Decisions(np.where(top > 0, sense, NO_ANSWER), reliability, evidence)
 

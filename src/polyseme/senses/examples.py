@@ -13,9 +13,10 @@ from scipy.sparse import csr_array
 from polyseme.senses.collocations import Collocations
 from polyseme.senses.context import Context, rows_by_word, slices
 from polyseme.senses.features import Features, distinct
+from polyseme.senses.space import ContextSpace, embedded
 from polyseme.senses.spelling import fold
 from polyseme.senses.surroundings import Mask
-from polyseme.vectors.nearest import Floats, Rows
+from polyseme.vectors.nearest import Floats, Rows, unit_rows
 
 Reals = NDArray[np.floating[Any]]
 UNLABELLED = -1
@@ -23,7 +24,7 @@ UNLABELLED = -1
 # With few other contexts to go by, every feature is taken to be this common elsewhere.
 USUAL_SHARE, USUAL_CONTEXTS = 0.0004, 200
 COMMON_ELSEWHERE = 100
-# A few rows cannot show that "a" or "of the _" is common, so more are imagined that hold them all.
+# A few rows cannot show that "a" or "<start> * _" is common, so more are imagined that hold them.
 IMAGINED_CONTEXTS = 10
 
 
@@ -45,14 +46,15 @@ class Examples:
     elsewhere: Reals
     rarity: Reals
     vectors: Floats
+    topic_size: int  # The leading part of each vector, which comes from word vectors.
 
     @cached_property
     def present(self) -> csr_array:
         return presence(self.matrix)
 
-    @cached_property
-    def names(self) -> list[str]:
-        return self.features.tolist()
+    @property
+    def topics(self) -> Floats:
+        return unit_rows(self.vectors[:, : self.topic_size])
 
     def counts(self, labels: Rows, weights: Reals | None = None) -> Reals:
         """For each feature and sense, how many of the uses labelled with it have the feature."""
@@ -74,11 +76,15 @@ def presence(matrix: csr_array) -> csr_array:
 
 
 def split_by_word(
-    contexts: Sequence[Context], senses: Sequence[str | None], found: Collocations, vectors: Floats
+    contexts: Sequence[Context],
+    senses: Sequence[str | None],
+    found: Collocations,
+    space: ContextSpace | None = None,
 ) -> Iterator[Examples]:
     """Each word's examples. The contexts of a word must be next to one another."""
+    vectors = embedded(space, contexts, found.around)
     names, numbers = distinct(found.names.keys)
-    imagined = IMAGINED_CONTEXTS * found.is_bland().take(names)
+    imagined = IMAGINED_CONTEXTS * found.blandness().take(names)
     parts, overall = [], np.zeros(len(names), np.intp)
     for rows in slices(map(len, rows_by_word(contexts).values())):
         entries = numbers.take(found.entries[found.offsets[rows.start] : found.offsets[rows.stop]])
@@ -102,6 +108,7 @@ def split_by_word(
             elsewhere=(everywhere - here + USUAL_SHARE * USUAL_CONTEXTS) / others,
             rarity=np.log((len(contexts) + IMAGINED_CONTEXTS + 1) / everywhere),
             vectors=vectors[rows],
+            topic_size=space.matrix.shape[1] if space else 0,
         )
 
 

@@ -7,7 +7,7 @@ from scipy.sparse import block_array, csr_array
 
 from polyseme.errors import InputError, warn
 from polyseme.senses.deciders import Decider, HubTree, RuleList
-from polyseme.senses.distinctive import content_words
+from polyseme.senses.distinctive import content_features
 from polyseme.senses.examples import Examples
 from polyseme.senses.model import SenseModel
 from polyseme.vectors.nearest import Floats, Rows
@@ -18,9 +18,9 @@ HUB_NEIGHBOURS = 3
 HUB_WEIGHT = 0.8
 HUB_SHARE = 0.02
 OWN_NEIGHBOURS = 2 / 3  # Not all, since words such as "large" are neighbours of every sense.
-# The published least counts, 10 for a word and 5 for an edge, are these at 2,500 contexts.
-WORD_COUNT, EDGE_COUNT = 0.2, 0.1  # Times the square root of the number of contexts.
-LEAST_LIFT = 4  # A word must be this much commoner here than around the other targets.
+# The published least counts are 10 for a word and 5 for an edge: here, at 2,500 and 10,000 uses.
+WORD_COUNT, EDGE_COUNT = 0.2, 0.05  # Times the square root of the number of contexts.
+LEAST_LIFT = 3.5  # A word must be this much commoner here than around the other targets.
 
 
 @dataclass(frozen=True)
@@ -69,10 +69,11 @@ class HyperLex(SenseModel):
             max(3, WORD_COUNT * np.sqrt(uses)),
             max(2, EDGE_COUNT * np.sqrt(uses)),
         )
-        wanted = content_words(examples.names, examples.word) & (frequency >= least_word)
+        wanted = content_features(examples) & (frequency >= least_word)
         wanted &= frequency / uses >= LEAST_LIFT * examples.elsewhere
-        words = np.array(sorted(np.flatnonzero(wanted), key=examples.names.__getitem__), np.intp)
-        words = words[np.argsort(-frequency[words], kind="stable")][:MOST_WORDS]
+        words = np.flatnonzero(wanted)
+        names = np.array(examples.features.take(words).tolist(), object)
+        words = words[np.lexsort((names, -frequency[words]))][:MOST_WORDS]
         graph = _graph(examples.present[:, words], least_edge)
         hubs = _hubs(graph, int(np.sum(frequency[words] >= HUB_SHARE * uses)))
         if not hubs:

@@ -19,8 +19,9 @@ MOST_SENSES = 8
 FEWEST_USES = 8  # For each sense, when their number is chosen.
 NEIGHBOURS = 8
 BALANCE = 0.15  # Silhouettes alone would rather split off a few near copies than part two senses.
-MOST_ALIKE = 0.9  # Clusters whose centres all have a higher cosine are parts of one sense.
-MOST_LEAK = 0.4  # So are clusters that share more of their neighbours.
+MOST_ALIKE = 0.55  # Two clusters of a greater `_likeness` are parts of one sense.
+LINK_POWER = 0.25
+FEWEST_LINKS = 0.1  # Near copies link only to one another, however like the rest they are.
 ISLAND_SHARE, ISLAND_COSINE = 0.1, 0.4
 TRUST = 0.2
 
@@ -49,25 +50,26 @@ class InducedSenses(VectorModel):
         uses = len(examples.contexts)
         if self.k is None and uses < 2 * FEWEST_USES:
             warn(f"{examples.word} has too few uses ({uses}) to tell senses apart: it gets one.")
-        labels = find_senses(examples.vectors, self.k, self.seed)
+        labels = find_senses(examples.vectors, examples.topics, self.k, self.seed)
         found = examples.relabelled([""] * (labels.max() + 1), labels)
         return _names(found), learn_weights(found, np.full(uses, TRUST))
 
 
-def find_senses(points: Floats, k: int | None, seed: int) -> Rows:
-    """Cluster unit rows. Cluster 0 is the largest."""
+def find_senses(points: Floats, topics: Floats, k: int | None, seed: int) -> Rows:
+    """Cluster unit rows, whose `topics` tell which clusters are one. Cluster 0 is the largest."""
     graph = neighbour_graph(points, NEIGHBOURS)
     smooth = unit_rows(diffuse(graph, points, 0.8))
     if k is not None:
         return kmeans(smooth, min(k, len(points)), seed=seed)
-    one = np.zeros(len(points), np.intp)
     sizes = range(2, min(MOST_SENSES, len(points) // FEWEST_USES) + 1)
-    candidates = [kmeans(smooth, size, seed=seed, restarts=4) for size in sizes]
-    best = max(candidates, key=lambda labels: separation(points, labels), default=one)
-    centres = centroids(points, best, best.max() + 1)
-    is_apart = best.any() and (centres @ centres.T).min() < MOST_ALIKE
-    labels = best if is_apart and leak(graph, best) < MOST_LEAK else one
-    return _with_islands(points, labels, candidates[-1]) if candidates else labels
+    if not (candidates := [kmeans(smooth, size, seed=seed, restarts=4) for size in sizes]):
+        return np.zeros(len(points), np.intp)
+    best = max(candidates, key=lambda labels: _separation(points, labels))
+    labels = _with_islands(points, best, candidates[-1])
+    while labels.any() and (likeness := _likeness(topics, graph, labels)).max() > MOST_ALIKE:
+        kept, merged = np.unravel_index(likeness.argmax(), likeness.shape)
+        labels = _renumbered(np.where(labels == merged, kept, labels))
+    return labels
 
 
 def _with_islands(points: Floats, labels: Rows, finest: Rows) -> Rows:
@@ -76,25 +78,40 @@ def _with_islands(points: Floats, labels: Rows, finest: Rows) -> Rows:
     closest = (centres @ centres.T - 2 * np.eye(len(centres))).max(axis=1)
     is_small = (sizes >= FEWEST_USES) & (sizes < ISLAND_SHARE * len(points))
     is_island = is_small & (closest < ISLAND_COSINE)
-    marked = np.where(is_island[finest], labels.max() + 1 + finest, labels)
-    return largest_first(np.unique(marked, return_inverse=True)[1])
+    return _renumbered(np.where(is_island[finest], labels.max() + 1 + finest, labels))
 
 
-def leak(graph: csr_array, labels: Rows) -> float:
-    """The share of the edges that join different clusters, over the share that chance gives."""
-    edges = graph.tocoo()
-    shares = np.bincount(labels) / len(labels)
-    crossing = edges.data[labels[edges.row] != labels[edges.col]].sum() / edges.data.sum()
-    return float(crossing / (1 - shares @ shares))
+def _renumbered(labels: Rows) -> Rows:
+    return largest_first(np.unique(labels, return_inverse=True)[1])
 
 
-def separation(points: Floats, labels: Rows) -> float:
-    """The mean silhouette by cosine, times a small power of the clusters' entropy."""
+def _likeness(topics: Floats, graph: csr_array, labels: Rows) -> Reals:
+    """How far each two clusters are one sense, by their topics and by the neighbours they share.
+
+    The mean cosine across the two is compared with that within the looser, so a tight topic that
+    lies inside a broad sense counts as part of it. Edges are compared with what chance would give.
+    """
+    sizes = np.bincount(labels)
+    members, pairs = memberships(labels, len(sizes)), np.outer(sizes, sizes)
+    sums = members @ topics
+    products = sums @ sums.T
+    within = np.maximum((products.diagonal() - sizes) / np.maximum(sizes * (sizes - 1), 1), 1e-3)
+    cosines = np.maximum(products, 0) / pairs / np.minimum.outer(within, within)
+    edges = (members @ graph @ members.T).toarray()
+    links = (edges + edges.T) / 2 / pairs * len(labels)
+    return np.asarray(np.triu(cosines * np.maximum(links, FEWEST_LINKS) ** LINK_POWER, 1))
+
+
+def _separation(points: Floats, labels: Rows) -> float:
+    """The mean silhouette by cosine, times a small power of the clusters' entropy.
+
+    Each cluster costs one use's worth, as a few uses always hold some small, tight group.
+    """
     shares = np.bincount(labels) / len(labels)
     if len(shares) == 1:
-        return 0.0
-    entropy = -shares @ np.log(shares)
-    return float(_silhouettes(points, labels).mean() * entropy**BALANCE)
+        return -np.inf
+    gain = _silhouettes(points, labels).mean() - len(shares) / len(labels)
+    return float(gain * (-shares @ np.log(shares)) ** BALANCE)
 
 
 def _silhouettes(points: Floats, labels: Rows) -> Reals:

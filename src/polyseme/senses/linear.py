@@ -1,6 +1,6 @@
 """The supervised default: a class-balanced linear model of collocations and context vectors."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -19,7 +19,9 @@ VECTOR_VALUE, OWN_VECTOR_VALUE = 0.7, 0.35
 SMOOTHING = 0.03
 TELLING_BOOST = 0.5  # A word's value grows by this much for each unit of its log odds.
 BAYES_SHARE = 0.15  # Of naive Bayes's weights, added to the machine's, which forget sure cases.
+DISCRIMINANT_SHARE = 0.04  # Of Fisher's weights for the vector, which heed every use as well.
 RARE_SENSE_LIFT = 0.18  # Class weights alone do little when the training uses are separable.
+LIFT_USES = 15  # Added to each sense, or one that was seen once would be lifted over the rest.
 
 
 @dataclass(eq=False, kw_only=True)
@@ -51,9 +53,13 @@ class LinearSenses(VectorModel):
 
     def _learn(self, examples: Examples) -> tuple[list[str], Decider]:
         trust = self.strength * (examples.labels >= 0)
-        is_own = self.vectors is None and self.encoder is None
-        value = OWN_VECTOR_VALUE if is_own else VECTOR_VALUE
-        return examples.senses, learn_weights(examples, trust, RARE_SENSE_LIFT, value)
+        if self.vectors is None and self.encoder is None:
+            return examples.senses, learn_weights(
+                examples, trust, RARE_SENSE_LIFT, OWN_VECTOR_VALUE
+            )
+        return examples.senses, _with_discriminant(
+            learn_weights(examples, trust, RARE_SENSE_LIFT), examples
+        )
 
 
 def learn_weights(
@@ -83,8 +89,22 @@ def learn_weights(
         _columns((sparse + BAYES_SHARE * odds).take(used, axis=1)),
         centre,
         _columns(dense * vector_value),
-        _columns(bias - lift * np.log(sizes)),
+        _columns(bias - lift * np.log(sizes + LIFT_USES)),
     )
+
+
+def _with_discriminant(decider: Decider, examples: Examples) -> Decider:
+    """Add Fisher's linear discriminant of the context vectors, shrunk more the fewer they are."""
+    if not isinstance(decider, Weights):
+        return decider
+    given = examples.labels >= 0
+    points, labels = unit_rows(examples.vectors[given] - decider.centre), examples.labels[given]
+    means = np.stack([points[labels == sense].mean(axis=0) for sense in decider.sense])
+    (uses, dim), spread = points.shape, points - means[labels]
+    covariance = spread.T @ spread / uses + np.eye(dim, dtype=np.float32) * (1 / dim + 1 / uses)
+    weights = DISCRIMINANT_SHARE * np.linalg.solve(covariance, means.T)
+    bias = decider.bias - (weights * means.T).sum(axis=0) / 2
+    return replace(decider, dense=np.asarray(decider.dense + weights, np.float32), bias=bias)
 
 
 def _log_odds(examples: Examples, trust: Reals) -> Reals:

@@ -5,17 +5,17 @@ import zlib
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import partial
-from typing import Any, ClassVar, NamedTuple, Self
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self
 
 import numpy as np
-import polars as pl
 from numpy.typing import NDArray
 
 from polyseme.errors import InputError, listing, warn
 from polyseme.parallel import Client, ordered_map
 from polyseme.progress import task
+from polyseme.senses.answers import Answers, WordModel, answer
 from polyseme.senses.collocations import Collocations
-from polyseme.senses.context import Context, as_contexts, rows_by_word, slices
+from polyseme.senses.context import Context, as_contexts, rows_by_word
 from polyseme.senses.deciders import NO_ANSWER, Decider
 from polyseme.senses.estimator import Estimator
 from polyseme.senses.examples import UNLABELLED, Examples, numbered, split_by_word
@@ -27,8 +27,10 @@ from polyseme.storage.files import PathLike
 from polyseme.text.scripts import check_spacing
 from polyseme.vectors.nearest import Floats, Rows
 
+if TYPE_CHECKING:
+    import polars as pl
+
 CHUNK = 8192  # Fixed, so that threads and clusters do the very same sums.
-UNKNOWN_WORD = "the model does not know this word"
 
 
 class Prediction(NamedTuple):
@@ -37,17 +39,6 @@ class Prediction(NamedTuple):
     sense: str | None
     confidence: float
     evidence: str
-
-
-@dataclass(frozen=True)
-class WordModel:
-    """What is known about one word. `forms` are its other spellings in the `uses` learnt from."""
-
-    word: str
-    senses: list[str]
-    forms: list[str]
-    uses: int
-    decider: Decider
 
 
 @dataclass(eq=False, kw_only=True)
@@ -84,10 +75,9 @@ class SenseModel(Estimator):
         check_spacing(around.tokens[: around.words], counts[: around.words], "the text", False)
         space = self._space(uses)
         found = Collocations.of(sample, around, self.ngram)
-        vectors = _embedded(space, sample, around)
         words = {}
         with task("Learning senses", len(rows_of)) as bar:
-            for examples in split_by_word(sample, [labels[row] for row in kept], found, vectors):
+            for examples in split_by_word(sample, [labels[row] for row in kept], found, space):
                 if self.induces or examples.senses:
                     names, decider = self._learn(examples)
                     key = fold(examples.word)
@@ -104,25 +94,11 @@ class SenseModel(Estimator):
         *,
         threads: int | None = None,
         client: Client | None = None,
-    ) -> pl.DataFrame:
+    ) -> "pl.DataFrame":
         """A row for each use: `predicted` (null for no answer), `confidence` and `evidence`."""
-        self._check_fitted()
-        self.check_settings()
-        uses = as_contexts(contexts)
-        order = np.concatenate([np.zeros(0, np.intp), *rows_by_word(uses).values()])
-        chunks = [order[start : start + CHUNK] for start in range(0, len(uses), CHUNK)]
-        # The encoder spreads each chunk over the cores by itself.
-        if threads is None and (len(chunks) == 1 or (self.space_ and self.space_.encoder)):
-            threads = 1
-        work = partial(_label, self.words_, self.space_, self.window, self.ngram)
-        parts = ([uses[row] for row in rows.tolist()] for rows in chunks)
-        results = ordered_map(work, parts, threads=threads, client=client)
-        (predicted, evidence), confidence = np.empty((2, len(uses)), object), np.empty(len(uses))
-        with task("Labelling", len(uses)) as bar:
-            for rows, result in zip(chunks, results, strict=True):
-                predicted[rows], confidence[rows], evidence[rows] = result
-                bar.advance(len(rows))
-        predicted[confidence < self.threshold] = None
+        import polars as pl
+
+        predicted, confidence, evidence = self._answers(contexts, True, threads, client)
         return pl.DataFrame(
             [
                 pl.Series("predicted", predicted.tolist(), pl.String),
@@ -133,7 +109,7 @@ class SenseModel(Estimator):
 
     def predict(self, contexts: Iterable[Context]) -> NDArray[np.object_]:
         """Each use's sense, or None."""
-        return np.array(self.label(contexts)["predicted"].to_list(), object)
+        return self._answers(contexts, explains=False)[0]
 
     def fit_predict(self, contexts: Iterable[Context], senses: Any = None) -> NDArray[np.object_]:
         uses = as_contexts(contexts)
@@ -141,7 +117,8 @@ class SenseModel(Estimator):
 
     def explain(self, context: Context) -> Prediction:
         """One use's sense, with the confidence and the evidence."""
-        return Prediction(*self.label([context]).row(0))
+        senses, confidence, evidence = self._answers([context], explains=True)
+        return Prediction(senses[0], float(confidence[0]), evidence[0])
 
     def score(self, contexts: Iterable[Context], senses: Iterable[Any]) -> float:
         """The share of the labelled uses that get their label. No answer counts as a miss."""
@@ -216,6 +193,32 @@ class SenseModel(Estimator):
         self._check_fitted()
         save_model(self, path)
 
+    def _answers(
+        self,
+        contexts: Iterable[Context],
+        explains: bool,
+        threads: int | None = None,
+        client: Client | None = None,
+    ) -> Answers:
+        self._check_fitted()
+        self.check_settings()
+        uses = as_contexts(contexts)
+        order = np.concatenate([np.zeros(0, np.intp), *rows_by_word(uses).values()])
+        chunks = [order[start : start + CHUNK] for start in range(0, len(uses), CHUNK)]
+        # The encoder spreads each chunk over the cores by itself.
+        if threads is None and (len(chunks) == 1 or (self.space_ and self.space_.encoder)):
+            threads = 1
+        work = partial(answer, self.words_, self.space_, self.window, self.ngram, explains)
+        parts = ([uses[row] for row in rows.tolist()] for rows in chunks)
+        results = ordered_map(work, parts, threads=threads, client=client)
+        (predicted, evidence), confidence = np.empty((2, len(uses)), object), np.empty(len(uses))
+        with task("Labelling", len(uses)) as bar:
+            for rows, result in zip(chunks, results, strict=True):
+                predicted[rows], confidence[rows], evidence[rows] = result
+                bar.advance(len(rows))
+        predicted[confidence < self.threshold] = None
+        return predicted, confidence, evidence
+
     def _check_fitted(self) -> None:
         if not hasattr(self, "words_"):
             from sklearn.exceptions import NotFittedError
@@ -253,32 +256,6 @@ class VectorModel(SenseModel):
 
     def _space(self, contexts: list[Context]) -> ContextSpace | None:
         return ContextSpace.learn(contexts, self.vectors, self.encoder, self.seed)
-
-
-def _label(
-    words: dict[str, WordModel],
-    space: ContextSpace | None,
-    window: int,
-    ngram: int,
-    contexts: list[Context],
-) -> tuple[NDArray[np.object_], NDArray[np.float64], NDArray[np.object_]]:
-    """The sense, confidence and evidence of some contexts, among which a word's are together."""
-    around = Surroundings.of(contexts, window)
-    found = Collocations.of(contexts, around, ngram)
-    vectors = _embedded(space, contexts, around)
-    senses, confidence = np.full(len(contexts), None), np.zeros(len(contexts))
-    evidence = np.full(len(contexts), UNKNOWN_WORD, object)
-    rows_of = rows_by_word(contexts)
-    for word, rows in zip(rows_of, slices(map(len, rows_of.values())), strict=True):
-        if known := words.get(word):
-            matrix = found.among(known.decider.features, rows)
-            sense, confidence[rows], evidence[rows] = known.decider.decide(matrix, vectors[rows])
-            senses[rows] = np.array([*known.senses, None], object)[sense]  # NO_ANSWER is the last.
-    return senses, confidence.round(4), evidence
-
-
-def _embedded(space: ContextSpace | None, uses: Sequence[Context], around: Surroundings) -> Floats:
-    return space.embed(uses, around) if space else np.zeros((len(uses), 0), np.float32)
 
 
 def _sample(

@@ -1,16 +1,19 @@
 """Rule tables: a decision list written out, for a person to read, edit and load again."""
 
 import re
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 import polars as pl
 
 from polyseme.errors import InputError
+from polyseme.senses.answers import WordModel
 from polyseme.senses.collocations import ngram_of, read_pattern
 from polyseme.senses.deciders import NO_ANSWER, OTHERWISE, HubTree, RuleList
 from polyseme.senses.decision_list import DecisionList
 from polyseme.senses.features import Features
-from polyseme.senses.model import SenseModel, WordModel
+from polyseme.senses.model import SenseModel
 from polyseme.senses.spelling import fold, other_spellings
 from polyseme.storage.files import PathLike
 from polyseme.text.files import display_name
@@ -44,23 +47,27 @@ def rule_table(model: SenseModel, word: str | None = None) -> pl.DataFrame:
 
 def _rules(known: WordModel) -> pl.DataFrame:
     decider, senses = known.decider, pl.Series([*known.senses, None])
-    features = pl.Series(decider.features.tolist(), dtype=pl.String)
     if isinstance(decider, RuleList):
-        columns = {"pattern": features, "sense": senses.gather(decider.sense)}
-        table = pl.DataFrame(
-            columns | {"score": decider.score, "hits": decider.hits, "uses": decider.uses}
-        ).drop_nulls("sense")
+        kind, sense, order = "pattern", decider.sense, np.flatnonzero(decider.sense != NO_ANSWER)
+        facts: dict[str, Any] = {"score": decider.score, "hits": decider.hits, "uses": decider.uses}
     elif isinstance(decider, HubTree):
-        parents = pl.concat([features, pl.Series([known.word])]).gather(decider.parent)
-        columns = {"feature": features, "sense": senses.gather(decider.sense[decider.hub])}
-        table = pl.DataFrame(columns | {"parent": parents, "distance": decider.distance})
+        kind, sense, order = "feature", decider.sense[decider.hub], np.arange(len(decider.hub))
+        parents = np.array([*decider.features.tolist(), known.word])[decider.parent]
+        facts = {"parent": parents, "distance": decider.distance}
     else:
         runner_up, top = np.sort(decider.sparse, axis=1)[:, -2:].T
-        favoured = senses.gather(decider.sense[decider.sparse.argmax(axis=1)])
-        table = pl.DataFrame({"feature": features, "sense": favoured})
-        table = table.with_columns(weight=top - runner_up).sort(-pl.col("weight"), "feature")
-    table = table.with_columns(pl.col(pl.Float32).cast(pl.Float64).round(3))
-    return table.select(pl.lit(known.word).alias("word"), pl.all())
+        kind, sense = "feature", decider.sense[decider.sparse.argmax(axis=1)]
+        order, facts = np.argsort(runner_up - top), {"weight": top - runner_up}
+    columns = {
+        "word": pl.Series([known.word]).new_from_index(0, len(order)),
+        kind: pl.Series(decider.features.take(order).tolist(), dtype=pl.String),
+        "sense": senses.gather(sense[order]),
+    }
+    return pl.DataFrame(columns | {name: _rounded(values[order]) for name, values in facts.items()})
+
+
+def _rounded(values: Any) -> Any:
+    return values.astype(np.float64).round(3) if values.dtype.kind == "f" else values
 
 
 def read_rules(path: PathLike, encoding: str | None = None) -> DecisionList:
@@ -102,12 +109,14 @@ def read_rules(path: PathLike, encoding: str | None = None) -> DecisionList:
     return model
 
 
+@lru_cache(maxsize=4096)
 def _count(cell: str) -> int:
     if not _COUNT.fullmatch(cell.strip()):
         raise InputError(f"'{cell}' is not a count.")
     return int(re.sub(r"\D", "", cell) or 0)
 
 
+@lru_cache(maxsize=4096)
 def _score(cell: str) -> float:
     try:
         number = float(cell.strip().replace(",", ".") or 0)

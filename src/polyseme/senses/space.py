@@ -53,9 +53,7 @@ class ContextSpace:
         if vectors is None:
             # The target is left out, as it would draw the words of all its senses together.
             texts = [c.text[: c.start or 0] + " " + c.text[c.end or 0 :] for c in contexts]
-            vectors = prepare(  # The last text keeps the corpus from being empty.
-                [*texts, "word"]
-            )
+            vectors = prepare([*texts, "word"])  # The last keeps the corpus from being empty.
         vectors = _trained(vectors, seed) if isinstance(vectors, Corpus) else load_vectors(vectors)
         seen = set(Surroundings.of(contexts, CONTEXT_WORDS).tokens)
         rows: dict[str, int] = {}
@@ -64,7 +62,7 @@ class ContextSpace:
                 rows.setdefault(word, row)
         kept = list(rows.values())
         matrix = np.asarray(vectors.matrix[kept], np.float32)
-        matrix = unit_rows(matrix - matrix.mean(axis=0)) * rarities(vectors.vocabulary)[kept, None]
+        matrix = context_vectors(matrix, vectors.vocabulary, kept)
         pieces = encoder.piece_rarity([context.text for context in contexts]) if encoder else None
         return cls(list(rows), matrix, vectors.lookup.tokenizer, encoder, pieces)
 
@@ -89,6 +87,10 @@ class ContextSpace:
         return {word: row for row, word in enumerate(self.words)}
 
 
+def embedded(space: ContextSpace | None, uses: Sequence[Context], around: Surroundings) -> Floats:
+    return space.embed(uses, around) if space else np.zeros((len(uses), 0), np.float32)
+
+
 def _trained(corpus: Corpus, seed: int) -> Vectors:
     """Too few words teach nothing, so each then has a direction of its own."""
     from polyseme.documents.topic_vectors import topic_vectors  # It loads Numba.
@@ -99,9 +101,18 @@ def _trained(corpus: Corpus, seed: int) -> Vectors:
     return Vectors(corpus.vocabulary, np.eye(len(corpus.vocabulary), dtype="f"), corpus.tokenizer)
 
 
-def rarities(vocabulary: Vocabulary) -> Floats:
-    """How much each word says about a context: about its inverse document frequency."""
+def context_vectors(matrix: Floats, vocabulary: Vocabulary, rows: Any) -> Floats:
+    """What the words at some `rows` add to a context, given their vectors.
+
+    A word weighs about its inverse document frequency. What all text has in common is taken off,
+    so that unrelated contexts have a cosine near 0 whatever the vectors.
+    """
     counts = vocabulary.counts.astype(np.float64)
     if not counts.all():  # An imported file has no counts, so Zipf's law stands in for them.
         counts = 1 / np.arange(3, len(counts) + 3)
-    return np.asarray(np.log1p(counts.sum() / CONTEXT_WORDS / counts) ** RARITY_POWER, np.float32)
+    rarity = np.log1p(counts.sum() / CONTEXT_WORDS / counts[rows]) ** RARITY_POWER
+    shares = (rarity * counts[rows] / (rarity @ counts[rows])).astype(np.float32)
+    matrix = unit_rows(matrix - matrix.mean(axis=0))
+    for _ in range(2):  # Scaling the rows moves their mean again.
+        matrix = unit_rows(matrix - shares @ matrix)
+    return np.asarray(matrix * rarity[:, None], np.float32)

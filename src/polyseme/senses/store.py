@@ -9,10 +9,11 @@ import numpy as np
 
 from polyseme.encoders.encoder import Encoder
 from polyseme.errors import InputError, SettingError
+from polyseme.senses.answers import WordModel
 from polyseme.senses.deciders import NO_ANSWER, HubTree, RuleList, Weights
 from polyseme.senses.features import Features
 from polyseme.senses.methods import METHODS
-from polyseme.senses.model import SenseModel, WordModel
+from polyseme.senses.model import SenseModel
 from polyseme.senses.rules import read_rules
 from polyseme.senses.space import ContextSpace
 from polyseme.senses.spelling import fold

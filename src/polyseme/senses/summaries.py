@@ -43,10 +43,11 @@ def summarize(
     uses, labels = [uses[row] for row in order], [labels[row] for row in order]
     found = Collocations.of(uses, Surroundings.of(uses, WINDOW), ngram=0)
     summaries = []
-    for examples in split_by_word(uses, labels, found, np.zeros((len(uses), 0), np.float32)):
+    for examples in split_by_word(uses, labels, found):
         scores = distinctiveness(examples)
         # A typical line has many of its sense's words close by, each counted once.
-        typical = examples.matrix.minimum(0.5) @ np.sqrt(scores)
+        np.minimum(examples.matrix.data, 0.5, out=examples.matrix.data)
+        typical = examples.matrix @ np.sqrt(scores)
         for place, sense in enumerate(examples.senses):
             rows = np.flatnonzero(examples.labels == place)
             best = rows[np.argsort(-typical[rows, place], kind="stable")]
@@ -57,7 +58,9 @@ def summarize(
                     uses=len(rows),
                     share=len(rows) / len(examples.contexts),
                     words=best_words(examples, scores[:, place], words),
-                    lines=_varied([examples.contexts[row] for row in best[: 30 * lines]], lines),
+                    lines=_varied(
+                        [examples.contexts[row] for row in best[: 30 * lines].tolist()], lines
+                    ),
                 )
             )
     return summaries
@@ -68,4 +71,9 @@ def _varied(uses: list[Context], count: int) -> list[str]:
     firsts: dict[object, Context] = {}
     for use in uses:
         firsts.setdefault(use.document or use.text, use)
-    return list(dict.fromkeys(use.line() for use in [*firsts.values(), *uses]))[:count]
+    lines: dict[str, None] = {}
+    for use in [*firsts.values(), *uses]:
+        if len(lines) == count:
+            break
+        lines[use.line()] = None
+    return list(lines)

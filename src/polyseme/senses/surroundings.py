@@ -64,10 +64,10 @@ class Surroundings:
         tokens = [*words, *MARKS, START, END]
         return cls(tokens, len(words), *_windows(ids, bounds, spelt, window), spelt, targets)
 
-    def beside(self, reach: int) -> Rows:
+    def beside(self, reach: int) -> Numbers:
         """For each spelt target, `reach` tokens of each side. START and END lie past its edges."""
         at = self.middles[self.spelt, None] + np.arange(-reach, reach)
-        ids = self.ids.take(at, mode="clip") if len(self.ids) else np.empty_like(at)
+        ids = self.ids.take(at, mode="clip") if len(self.ids) else np.empty_like(at, np.int32)
         ids[at < self.offsets[:-1][self.spelt, None]] = len(self.tokens) - 2
         ids[at >= self.offsets[1:][self.spelt, None]] = len(self.tokens) - 1
         return ids

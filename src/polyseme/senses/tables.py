@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache, partial
 from typing import Any
 
 import polars as pl
@@ -100,7 +101,9 @@ def read_senses(
     if _is_senseval(source):
         frame = senseval.read_senseval(source, encoding)
     else:
-        frame = read_table(source, encoding, columns=[*_flat(headers), *(where or ())])
+        frame = read_table(
+            source, encoding, columns=[*_flat(headers), *(where or ())], keep_headers=True
+        )
     roles = _roles(frame.columns, headers)
     for role in dict.fromkeys([*([] if word else ["word"]), "text", *(columns or ())]):
         if role not in roles:
@@ -111,9 +114,9 @@ def read_senses(
                 * (role == "word")
             )
     for column, value in (where or {}).items():
-        if column not in frame.columns:
+        if not (found := _roles(frame.columns, {column: [column]})):
             raise InputError(f"{name} has no column named '{column}' to choose rows by.")
-        frame = frame.filter(pl.col(column).str.strip_chars() == value)
+        frame = frame.filter(frame[found[column]].str.strip_chars() == value)
         if frame.is_empty():
             raise InputError(f"{name} has no row whose {column} is '{value}'.")
     if word and "word" in roles:
@@ -122,14 +125,14 @@ def read_senses(
             raise InputError(f"{name} has no row for {word}.")
     cells = {r: frame[roles[r]].to_list() if r in roles else [""] * len(frame) for r in HEADERS}
     cells["word"] = cells["word"] if "word" in roles else [word] * len(frame)
+    senses = cells.pop("sense")
     others = {fold(key): tuple(names) for key, names in (aliases or {}).items()}
-    contexts = []
-    for line, row in zip(frame[LINE], zip(*cells.values(), strict=True), strict=True):
-        try:
-            contexts.append(_context(dict(zip(cells, row, strict=True)), others))
-        except InputError as error:
-            raise InputError(f"{name}, line {line}: {error}") from error
-    table = SenseTable(frame, contexts, checked_senses(contexts, cells["sense"]))
+    contexts: list[Context] = []
+    try:
+        contexts.extend(map(partial(_context, others), *cells.values()))
+    except InputError as error:
+        raise InputError(f"{name}, line {frame[LINE][len(contexts)]}: {error}") from error
+    table = SenseTable(frame, contexts, checked_senses(contexts, senses))
     _check_targets(table, others, name)
     return table
 
@@ -159,20 +162,25 @@ def _flat(headers: Mapping[str, Sequence[str]]) -> list[str]:
 
 
 def _roles(found: Iterable[str], headers: Mapping[str, Sequence[str]]) -> dict[str, str]:
-    present = set(found)
-    choices = {role: [name for name in names if name in present] for role, names in headers.items()}
+    """The header, as the table spells it, of each role that it has a column for."""
+    spelt = {header.casefold(): header for header in reversed(list(found))}
+    choices = {
+        role: [spelt[key] for key in map(str.casefold, names) if key in spelt]
+        for role, names in headers.items()
+    }
     return {role: names[0] for role, names in choices.items() if names}
 
 
-def _context(row: dict[str, str], aliases: dict[str, tuple[str, ...]]) -> Context:
-    word, text = row["word"].strip(), row["text"]
-    start, end = _offset(row["start"]), _offset(row["end"])
+def _context(aliases: dict[str, tuple[str, ...]], *cells: str) -> Context:
+    word, text, first, last, document, tags, lemmas = cells
+    word, start, end = word.strip(), _offset(first), _offset(last)
     if start is None and end is None and fold(word) in aliases:
         start, end = find_target(text, word, aliases[fold(word)]) or (None, None)
-    tags, lemmas = tuple(row["tags"].split()) or None, tuple(row["lemmas"].split()) or None
-    return Context(text, word, start, end, row["document"].strip() or None, tags, lemmas)
+    notes = tuple(tags.split()) or None, tuple(lemmas.split()) or None
+    return Context(text, word, start, end, document.strip() or None, *notes)
 
 
+@lru_cache(maxsize=4096)
 def _offset(cell: str) -> int | None:
     if (cell := cell.strip()).lower() in _MISSING:
         return None

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, Annotated, Literal
-
-from cyclopts import Parameter
+from typing import TYPE_CHECKING, Literal
 
 from polyseme.cli.output import JsonFlag, show_facts, show_json, show_rows
 from polyseme.cli.senses import flags
@@ -22,11 +20,11 @@ def evaluate(
     table: flags.Table,
     /,
     *,
-    model_path: Annotated[str | None, Parameter(name="--model")] = None,
+    model_path: flags.OptionalModel = None,
     method: Method | None = None,
     folds: int = 5,
-    text_column: str | None = None,
-    encoding: str | None = None,
+    text_column: flags.TextColumn = None,
+    encoding: flags.Encoding = None,
     learning: flags.MethodFlags = flags.DEFAULT_METHOD,
     uses: flags.UseFlags = flags.DEFAULT_USES,
     as_json: JsonFlag = False,
@@ -41,10 +39,6 @@ def evaluate(
         The method to cross-validate. The default is linear.
     folds
         Parts to cut the table into. A document's rows stay together.
-    text_column
-        The header of the texts' column, if it is not text, sentence or context.
-    encoding
-        The table's encoding, if it is not UTF-8.
     """
     from polyseme.cli.senses.reading import open_table
     from polyseme.evaluation.senses import cross_validate, evaluate_senses
@@ -58,7 +52,7 @@ def evaluate(
     else:
         if method or learning.vectors or learning.window or learning.ngram is not None:
             raise SettingError("A saved model has its own method, vectors, window and n-grams.")
-        model = load_model(model_path, encoder=learning.encoder)
+        model = load_model(model_path, encoder=learning.encoder, encoding=encoding)
         if learning.threshold is not None:
             model.set_params(threshold=learning.threshold)
         rows = open_table(table, uses, text, model)

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 Output = Annotated[str, Parameter(name=["--output", "-o"])]
 OptionalOutput = Annotated[str | None, Parameter(name=["--output", "-o"])]
 Count = Annotated[int, Parameter(name="-k")]
+SenseCount = Annotated[int | None, Parameter(name="-k")]
+OptionalModel = Annotated[str | None, Parameter(name="--model")]
 Source = Annotated[
     str,
     Parameter(name="TABLE|INPUT", help="A sense table, or text in any form, or a prepared corpus."),
@@ -24,6 +26,11 @@ Table = Annotated[
     str, Parameter(name="TABLE", help="Columns word, text and sense; or a Senseval XML file.")
 ]
 ModelPath = Annotated[str, Parameter(name="MODEL", help="A saved sense model, or a rule table.")]
+Encoding = Annotated[str | None, Parameter(help="The encoding of the tables, if it is not UTF-8.")]
+TextColumn = Annotated[
+    str | None,
+    Parameter(help="The header of the texts' column, if it is not text, sentence or context."),
+]
 Scheduler = Annotated[
     str | None, Parameter(help="The address of a Dask scheduler, whose workers do the labelling.")
 ]
@@ -97,7 +104,7 @@ def estimator(method: str, options: MethodOptions, **more: Any) -> SenseModel:
     """The unfitted model that the flags describe. A flag that it would ignore is refused."""
     from polyseme.senses.methods import METHODS
 
-    model = METHODS["linear"](sparse=True) if method == "sparse" else METHODS[method]()
+    model = METHODS["linear"]().set_params(sparse=True) if method == "sparse" else METHODS[method]()
     given = {name: value for name, value in (vars(options) | more).items() if value is not None}
     if "seed" not in model.get_params():
         given.pop("seed", None)  # Such a method draws no random numbers.

@@ -15,6 +15,7 @@ def rename(
     /,
     *,
     output: flags.Output,
+    encoding: flags.Encoding = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Rename senses of a word. Senses that are given the same name are merged.
@@ -26,6 +27,8 @@ def rename(
     """
     from polyseme.senses import load_model
 
-    model = load_model(model_path).renamed(dict(flags.pairs(names, "OLD=NEW")), word)
+    model = load_model(model_path, encoding=encoding).renamed(
+        dict(flags.pairs(names, "OLD=NEW")), word
+    )
     model.save(output)
     show_rows(({"word": name, "senses": found} for name, found in model.senses_.items()), as_json)

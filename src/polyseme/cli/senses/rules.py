@@ -16,6 +16,7 @@ def rules(
     *,
     k: flags.Count = 20,
     output: flags.OptionalOutput = None,
+    encoding: flags.Encoding = None,
     as_json: JsonFlag = False,
 ) -> None:
     """Show a decision list's rules with their counts, or what another model goes by.
@@ -38,9 +39,9 @@ def rules(
         raise SettingError(f"k must be at least 1, not {k}.")
     if output:
         check_table_output(output, [model_path])
-    table = rule_table(load_model(model_path), word)
+    table = rule_table(load_model(model_path, encoding=encoding), word)
     if output:
-        write_table(table, output)
+        write_table(table, output, marked=True)  # So that no later --encoding can misread it.
     shown = pl.int_range(pl.len()).over("word") < k
     if "pattern" in table.columns:
         shown |= pl.col("pattern") == OTHERWISE

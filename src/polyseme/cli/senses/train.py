@@ -14,8 +14,8 @@ def train(
     *,
     output: flags.Output,
     method: Literal["linear", "sparse", "decision-list"] = "linear",
-    text_column: str | None = None,
-    encoding: str | None = None,
+    text_column: flags.TextColumn = None,
+    encoding: flags.Encoding = None,
     learning: flags.MethodFlags = flags.DEFAULT_METHOD,
     uses: flags.UseFlags = flags.DEFAULT_USES,
     as_json: JsonFlag = False,
@@ -29,10 +29,6 @@ def train(
     method
         linear is the most accurate; sparse leaves out its context vectors; decision-list gives
         rules that can be read and edited.
-    text_column
-        The header of the texts' column, if it is not text, sentence or context.
-    encoding
-        The table's encoding, if it is not UTF-8.
     """
     from polyseme.cli.senses.reading import open_table
     from polyseme.senses.spelling import fold

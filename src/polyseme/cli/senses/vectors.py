@@ -23,8 +23,8 @@ def vectors(
     *,
     output: flags.OptionalOutput = None,
     corpus_path: Annotated[str | None, Parameter(name="--corpus")] = None,
-    model_path: Annotated[str | None, Parameter(name="--model")] = None,
-    k: Annotated[int | None, Parameter(name="-k")] = None,
+    model_path: flags.OptionalModel = None,
+    k: flags.SenseCount = None,
     top: int = 50,
     encoder: str | None = None,
     method: Literal["skipgram", "cbow", "glove", "svd"] = "skipgram",
@@ -76,7 +76,7 @@ def vectors(
             check_store_output(path, kind, [source])
     inducer = InducedSenses(k, encoder=encoder, seed=seed)
     inducer.check_settings()
-    given = load_model(model_path, encoder=encoder) if model_path else None
+    given = load_model(model_path, encoder=encoder, encoding=text.encoding) if model_path else None
     with connect(scheduler) as client:
         corpus = read_corpus([source], text, threads=threads, client=client)
         model = given or induce_in(corpus, words, inducer, top)
