@@ -1,7 +1,7 @@
 """How well the sense methods label held-out uses."""
 
 import random
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 import numpy as np
 
@@ -31,6 +31,14 @@ def few_labels(uses, senses, amount, draw):
         size = amount if amount >= 1 else round(amount * len(group))
         kept.update(pick.sample(group, min(size, len(group))))
     return [sense if row in kept else None for row, sense in enumerate(senses)]
+
+
+def share_with_one_sense(data, name, model):
+    pairs = list(zip(*rows(data, name, "train"), strict=True))
+    counts = Counter((use.word, sense) for use, sense in pairs)
+    commonest = dict(pair for pair, _ in reversed(counts.most_common()))
+    found = model.fit(use for use, sense in pairs if sense == commonest[use.word]).senses_
+    return np.mean([len(senses) == 1 for senses in found.values()])
 
 
 @suite("senses-supervised", "Senses from many labels")
@@ -86,7 +94,8 @@ def induction(data):
     """Adjusted Rand index on the test rows, averaged over the words. One cluster scores 0.
 
     Senses are induced from the training texts or, where stated, from the test texts alone, which
-    are less than half as many. Each method chooses the number of senses.
+    are less than half as many. Each method chooses the number of senses. The last rows give the
+    share of the words that get one sense when only the uses of their commonest sense are shown.
     """
     methods = {
         "HyperLex": lambda name: ps.senses.HyperLex(),
@@ -103,3 +112,6 @@ def induction(data):
         scores = {n: ps.cross_validate(model, *rows(data, n, "test")) for n in (COARSE, FOUR_WORDS)}
         row = {"Method": f"{method}, test texts alone"}
         yield row | {name: f"{score.overall.score:.3f}" for name, score in scores.items()}
+    for method, make in methods.items():
+        shares = {n: share_with_one_sense(data, n, make(n)) for n in (COARSE, FOUR_WORDS)}
+        yield {"One sense only": method} | {name: f"{s:.0%}" for name, s in shares.items()}

@@ -1,156 +1,246 @@
-"""The sense methods beside the pipelines that a user would otherwise write."""
+"""The sense calls and commands beside the pipelines that a user would otherwise write."""
 
-import itertools
-import random
+import tempfile
+import warnings
+from functools import partial
+from pathlib import Path
 
+import joblib
 import numpy as np
 
 import polyseme as ps
-from benchmarks.harness import THREADS, best_of, suite, versus
-from benchmarks.sense_sets import CLINICAL, COARSE, ENCODER, FOUR_WORDS, rows
+from benchmarks import sense_peers as peer
+from benchmarks import untuned
+from benchmarks.harness import THREADS, best_of, process, suite, versus
+from benchmarks.sense_sets import ENCODER, SEMCOR, semcor_table
 from polyseme.encoders.encoder import Encoder
 from polyseme.encoders.files import find_encoder
-from polyseme.senses.context import rows_by_word
+from polyseme.text.tables import write_table
+
+SKLEARN, GENSIM = "scikit-learn", "gensim, scikit-learn"
+TEXTS = (untuned.SMALL, untuned.MEDIUM)
+QUICK = 0.5  # Seconds. A quicker call is repeated, and its best time is kept.
 
 
-def local_and_topical(use):
-    left = use.text[: use.start or 0].lower().split()
-    right = use.text[use.end or 0 :].lower().split()
-    a, b, c, d = ["", "", *left][-2:] + [*right, "", ""][:2]
-    near = [f"-2={a}", f"-1={b}", f"+1={c}", f"+2={d}", f"{a} {b} _", f"{b} _ {c}", f"_ {c} {d}"]
-    return [*left, *right, *near, f"0={use.target}"]
+def timed(call):
+    first = best_of(1, call)
+    repeats = min(20, int(2 * QUICK / first.seconds))
+    return min(first, best_of(repeats, call), key=lambda run: run.seconds) if repeats else first
 
 
-def sklearn_fit(uses, senses, few=False):
-    """A TF-IDF pipeline for each word, self-training if some uses have no label."""
-    from sklearn.dummy import DummyClassifier
-    from sklearn.feature_extraction.text import TfidfVectorizer
-    from sklearn.linear_model import LogisticRegression
-    from sklearn.pipeline import make_pipeline
-    from sklearn.semi_supervised import SelfTrainingClassifier
-    from sklearn.svm import LinearSVC
-
-    models = {}
-    for word, at in rows_by_word(uses).items():
-        labels = np.array([senses[row] or -1 for row in at], object)
-        last = LinearSVC(class_weight="balanced") if len(set(labels)) > 1 else DummyClassifier()
-        if few:
-            learner = LogisticRegression(class_weight="balanced")
-            last = SelfTrainingClassifier(learner, criterion="k_best", k_best=len(at) // 10 + 1)
-        pipeline = make_pipeline(TfidfVectorizer(analyzer=local_and_topical), last)
-        models[word] = pipeline.fit([uses[row] for row in at], labels)
-    return models
+def rows(jobs):
+    """Each job is its name, its input, our call and perhaps a peer's name and call."""
+    alone = []
+    for job, source, ours, *theirs in jobs:
+        row, run = {"Job": job, "Input": source}, timed(ours)
+        if theirs:
+            yield row | versus(run, timed(theirs[1]), theirs[0])
+        else:
+            alone.append(row | {"Polyseme, s": run.seconds})
+    yield from alone
 
 
-def sklearn_label(models, uses):
-    return [models[w].predict([uses[row] for row in at]) for w, at in rows_by_word(uses).items()]
-
-
-def gensim_induce(uses):
-    from gensim.models import Word2Vec
-    from sklearn.cluster import KMeans
-    from sklearn.metrics import silhouette_score
-
-    texts = [use.text.lower().split() for use in uses]
-    epochs = min(100, 15_000_000 // sum(map(len, texts)))
-    keyed = Word2Vec(
-        texts, vector_size=64, sg=1, window=15, sample=1e-4, epochs=epochs, workers=2
-    ).wv
-    for at in rows_by_word(uses).values():
-        points = np.array([keyed.get_mean_vector(texts[row]) for row in at])
-        runs = [KMeans(k, n_init=4).fit_predict(points) for k in range(2, min(9, len(at)))]
-        max(runs, key=lambda labels: silhouette_score(points, labels))
-
-
-def plain_onnx():
-    import onnxruntime
-    from tokenizers import Tokenizer
-
-    graph, vocabulary = find_encoder(ENCODER)
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = THREADS
-    session = onnxruntime.InferenceSession(graph, options)
-    tokenizer = Tokenizer.from_file(str(vocabulary))
-    tokenizer.enable_padding()
-    tokenizer.enable_truncation(512)
-
-    def encode(texts):
-        for start in range(0, len(texts), 32):
-            batch = tokenizer.encode_batch(texts[start : start + 32])
-            ids = np.array([pieces.ids for pieces in batch])
-            mask = np.array([pieces.attention_mask for pieces in batch])
-            session.run(None, {"input_ids": ids, "attention_mask": mask, "token_type_ids": ids * 0})
-
-    return encode
-
-
-def row(job, uses, ours, theirs=None, peer="scikit-learn", repeats=3):
-    mine = best_of(repeats, ours)
-    sizes = {"Job": job, "Uses": len(uses), "Uses a second": round(len(uses) / mine.seconds)}
-    if theirs is None:
-        return sizes | {"Polyseme, s": mine.seconds}
-    return sizes | versus(mine, best_of(repeats, theirs), peer)
-
-
-def sparse_rows(data, name):
-    train, senses = rows(data, name, "train")
-    uses, peer = train + rows(data, name, "test")[0], sklearn_fit(train, senses)
-    models = {
-        "decision list": ps.senses.DecisionList(),
-        "sparse": ps.senses.LinearSenses(sparse=True),
-    }
-    for method, model in models.items():
-        yield row(
-            f"Train {method}, {name}",
-            train,
-            lambda model=model: model.fit(train, senses),
-            lambda: sklearn_fit(train, senses),
-            repeats=2,
-        )
-        yield row(
-            f"Label {method}, {name}",
-            uses,
-            lambda model=model: model.label(uses, threads=THREADS),
-            lambda: sklearn_label(peer, uses),
-        )
-
-
-@suite("senses-speed", "Senses: speed")
-def speed(data):
-    """Uses already in memory. Polyseme's labels come with confidence and evidence.
-
-    scikit-learn runs a TF-IDF pipeline for each word, with a linear SVM or with self-training.
-    The gensim pipeline trains skip-gram alike, then picks k-means' k by silhouette. Plain
-    onnxruntime encodes whole texts, 32 at a time in the order given. HyperLex has no peer.
-    """
-    yield from sparse_rows(data, CLINICAL)
-    yield from sparse_rows(data, COARSE)
-    uses, senses = rows(data, FOUR_WORDS, "test")
-    few = [sense if at % 10 == 0 else None for at, sense in enumerate(senses)]
-    yarowsky = ps.senses.Yarowsky()
-    yield row(
-        "Bootstrap, Yarowsky",
-        uses,
-        lambda: yarowsky.fit(uses, few),
-        lambda: sklearn_fit(uses, few, few=True),
-        repeats=1,
+def table_calls(size, folder):
+    senses = ps.senses
+    file, table = semcor_table(size), senses.read_senses(semcor_table(size))
+    uses, gold, one = table.contexts, table.senses, table.contexts[:1]
+    few = senses.read_senses(semcor_table(size, every=10)).senses
+    rules, sparse = (
+        senses.DecisionList().fit(uses, gold),
+        senses.LinearSenses(sparse=True).fit(uses, gold),
     )
-    some = [use for use in uses if use.word == "interest"]
-    inducer = ps.senses.InducedSenses()
-    inducer.fit(some)  # Loads the compiled kernels.
-    yield row("Induce", some, lambda: inducer.fit(some), lambda: gensim_induce(some), "gensim", 1)
-    texts = itertools.cycle(rows(data, COARSE, "train")[0] + rows(data, FOUR_WORDS, "train")[0])
-    many = [ps.senses.Context(u.text, "x", u.start, u.end) for u in itertools.islice(texts, 50_000)]
-    yield row("HyperLex, one word", many, lambda: ps.senses.HyperLex().fit_predict(many), repeats=1)
-    encoder, plain = Encoder(ENCODER, threads=THREADS), plain_onnx()
-    for name, size in ((CLINICAL, 64), (COARSE, 320)):
-        drawn = random.Random(1).sample(rows(data, name, "train")[0], size)
-        texts, spans = [use.text for use in drawn], [use.span for use in drawn]
-        yield row(
-            f"Encode, {name}",
-            drawn,
-            lambda texts=texts, spans=spans: encoder.encode_targets(texts, spans),
-            lambda texts=texts: plain(texts),
-            "onnxruntime",
-            repeats=1,
+    linear, svm = senses.LinearSenses(), peer.fit(uses, gold)
+    joined = peer.fit(uses, gold, peer.word_vectors(uses[:1000]))
+    write_table(senses.rule_table(rules), folder / "rules.tsv")
+    fit, label = partial(peer.fit, uses, gold), partial(peer.label, svm, uses)
+    word, sense = uses[0].word, gold[0]
+    jobs = [
+        ("read_senses", lambda: senses.read_senses(file), "pandas", lambda: peer.read(file)),
+        ("DecisionList.fit", lambda: rules.fit(uses, gold), SKLEARN, fit),
+        ("DecisionList.label", lambda: rules.label(uses), SKLEARN, label),
+        ("LinearSenses.fit, sparse", lambda: sparse.fit(uses, gold), SKLEARN, fit),
+        ("LinearSenses.label, sparse", lambda: sparse.label(uses), SKLEARN, label),
+        ("LinearSenses.predict, sparse", lambda: sparse.predict(uses), SKLEARN, label),
+        ("explain, one use", lambda: sparse.explain(*one), SKLEARN, lambda: peer.label(svm, one)),
+        (
+            "LinearSenses.fit",
+            lambda: linear.fit(uses, gold),
+            GENSIM,
+            lambda: fit(peer.word_vectors(uses)),
+        ),
+        (
+            "LinearSenses.label",
+            lambda: linear.label(uses),
+            GENSIM,
+            lambda: peer.label(joined, uses),
+        ),
+        (
+            "Yarowsky.fit",
+            lambda: senses.Yarowsky().fit(uses, few),
+            SKLEARN,
+            lambda: peer.fit(uses, few),
+        ),
+        (
+            "SeededSenses.fit",
+            lambda: senses.SeededSenses().fit(uses, few),
+            GENSIM,
+            lambda: peer.spread(uses, few),
+        ),
+        (
+            "InducedSenses.fit",
+            lambda: senses.InducedSenses().fit(uses),
+            GENSIM,
+            lambda: peer.induce(uses),
+        ),
+        (
+            "evaluate_senses",
+            lambda: ps.evaluate_senses(sparse, uses, gold),
+            SKLEARN,
+            lambda: peer.report(gold, label()),
+        ),
+        (
+            "cross_validate",
+            lambda: ps.cross_validate(sparse, uses, gold),
+            SKLEARN,
+            lambda: peer.cross_validate(uses, gold),
+        ),
+        (
+            "summarize",
+            lambda: senses.summarize(uses, gold),
+            SKLEARN,
+            lambda: peer.summarize(uses, gold),
+        ),
+        ("rule_table", lambda: senses.rule_table(sparse), "pandas", lambda: peer.heaviest(svm)),
+        (
+            "save",
+            lambda: sparse.save(folder / "ours"),
+            "joblib",
+            lambda: joblib.dump(svm, folder / "peer"),
+        ),
+        (
+            "load_model",
+            lambda: ps.load(folder / "ours"),
+            "joblib",
+            lambda: joblib.load(folder / "peer"),
+        ),
+        ("HyperLex.fit_predict", lambda: senses.HyperLex().fit_predict(uses)),
+        ("read_rules", lambda: senses.read_rules(folder / "rules.tsv")),
+        ("renamed", lambda: linear.renamed({sense: "new"}, word)),
+        ("corrected", lambda: linear.corrected(uses, {0: "new"})),
+        ("embed", lambda: linear.embed(uses)),
+    ]
+    return [(job, f"{len(uses):,} uses", *calls) for job, *calls in jobs]
+
+
+def text_calls(name):
+    senses, file = ps.senses, untuned.text_file(name)
+    corpus = ps.prepare(file)
+    model = senses.InducedSenses(2).fit(senses.contexts(corpus, "power"))
+    return [
+        (
+            "contexts",
+            name,
+            lambda: senses.contexts(file, "power"),
+            "NLTK",
+            lambda: peer.concordance(file, "power"),
+        ),
+        ("ambiguous_words", name, lambda: senses.ambiguous_words(corpus)),
+        ("with_senses", name, lambda: senses.with_senses(corpus, model)),
+        ("sense_vectors", name, lambda: senses.sense_vectors(corpus, ["power"])),
+    ]
+
+
+def encoder_calls():
+    encoder, plain = (
+        Encoder(ENCODER, threads=THREADS),
+        peer.plain_onnx(*find_encoder(ENCODER), THREADS),
+    )
+    uses = ps.senses.read_senses(semcor_table("large")).contexts
+    for some in (uses[::500], uses[::40]):
+        texts, spans = [use.text for use in some], [use.span for use in some]
+        ours = partial(encoder.encode_targets, texts, spans)
+        yield "encode_targets", f"{len(some):,} uses", ours, "onnxruntime", partial(plain, texts)
+
+
+def accuracy(size):
+    table = ps.senses.read_senses(semcor_table(size))
+    uses, gold = table.contexts[::2], table.senses[::2]
+    held, truth = table.contexts[1::2], table.senses[1::2]
+    methods = {
+        "Decision list": ps.senses.DecisionList(),
+        "Linear, sparse": ps.senses.LinearSenses(sparse=True),
+        "Linear": ps.senses.LinearSenses(),
+    }
+    scores = {name: model.fit(uses, gold).score(held, truth) for name, model in methods.items()}
+    scores[SKLEARN] = np.mean(peer.label(peer.fit(uses, gold), held) == truth)
+    return {"Accuracy on half of": f"{len(table):,} uses"} | {
+        k: f"{v:.1%}" for k, v in scores.items()
+    }
+
+
+@suite("senses-speed", "Senses: Python calls")
+def calls(data):
+    """Nothing was tuned on these inputs. The uses are from SemCor (Princeton University).
+
+    The kernels are loaded already. `label` and `explain` give confidence and evidence, which their
+    peer does not; `predict` gives senses alone, as it does. `read_senses` checks each row's offsets
+    and labels, where pandas only parses. scikit-learn runs a TF-IDF pipeline for each word, with a
+    linear SVM or with self-training.
+    gensim trains skip-gram with
+    Polyseme's settings, for mean vectors that go to the SVM, to label spreading or to k-means.
+    Plain onnxruntime encodes whole texts, 32 at a time in the order given.
+    """
+    warnings.simplefilter("ignore")
+    with tempfile.TemporaryDirectory() as small, tempfile.TemporaryDirectory() as large:
+        pairs = zip(
+            table_calls("small", Path(small)), table_calls("large", Path(large)), strict=True
         )
+        pairs = [*pairs, *zip(*map(text_calls, TEXTS), strict=True), encoder_calls()]
+        yield from rows(job for pair in pairs for job in pair)
+    yield from map(accuracy, SEMCOR)
+
+
+def command(*arguments):
+    return partial(process, "-m", "polyseme", "senses", *arguments)
+
+
+def table_commands(size, folder):
+    table, few, model = semcor_table(size), semcor_table(size, every=10), folder / size
+    first = ps.senses.read_senses(table)
+    code = "import sys; from benchmarks.sense_peers import main; main(*sys.argv[1:])"
+    jobs = [
+        ("train", GENSIM, table, ["train", table, "-o", model]),
+        ("bootstrap", GENSIM, few, ["bootstrap", few, "-o", model]),
+        ("induce", GENSIM, table, ["induce", table]),
+        ("train, sparse", SKLEARN, table, ["train", table, "-o", model, "--method", "sparse"]),
+        ("label", SKLEARN, table, ["label", model, table, "-o", folder / "labelled.tsv"]),
+        ("evaluate", SKLEARN, table, ["evaluate", table, "--method", "sparse"]),
+        ("rules", SKLEARN, table, ["rules", model]),
+    ]
+    uses = f"{len(first):,} uses"
+    for job, name, source, arguments in jobs:
+        theirs = partial(process, "-c", code, job, source, f"{model}.joblib")
+        yield job, uses, command(*arguments), name, theirs
+    word, sense = first.contexts[0].word, first.senses[0]
+    yield "rename", uses, command("rename", model, word, f"{sense}=new", "-o", folder / "renamed")
+
+
+def text_commands(name, folder):
+    file = untuned.text_file(name)
+    yield "ambiguous", name, command("ambiguous", file)
+    yield "vectors", name, command("vectors", file, "power", "-o", folder / "vectors")
+
+
+@suite("senses-commands", "Senses: commands")
+def commands(data):
+    """Whole processes, on the inputs of the Python calls. The peer is a script for the same job.
+
+    `label`, `evaluate` and `rules` use the sparse model.
+    """
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        pairs = [
+            *zip(*(table_commands(size, folder) for size in SEMCOR), strict=True),
+            *zip(*(text_commands(text, folder) for text in TEXTS), strict=True),
+        ]
+        yield from rows(job for pair in pairs for job in pair)
