@@ -18,6 +18,12 @@ def matched(kind, window, dim, epochs=5, **more):
     return settings, options | ({} if epochs == 5 else {"epochs": epochs})
 
 
+def like_fasttext(epochs=5):
+    """Polyseme's rate falls later, so 0.0375 has the same mean as fastText's 0.05."""
+    shape = {"window": 5, "negative": 5, "sample": 1e-4, "power": 0.5, "rate": 0.0375}
+    return ps.SkipGram(subwords=True, epochs=epochs, **shape, **PLAIN)
+
+
 def warm_up(settings):
     """A small run, so that importing and loading the compiled kernels is not counted."""
     ps.train(["one two three four"] * 3000, settings, threads=THREADS)
@@ -64,11 +70,31 @@ def remembered_gensim_scores(data, tokens, seed, **options):
     return json.loads(file.read_text())
 
 
-def fasttext_run(data, tokens):
+def polyseme_continued(data, start, corpus, settings):
+    warm_up(settings)
+    with stopwatch():
+        vectors = ps.train(corpus, settings, start=start, threads=THREADS)
+    return scores(data, vectors)
+
+
+def gensim_continued(data, earlier, tokens, **options):
+    from gensim.models import Word2Vec
+
+    model = Word2Vec(corpus_file=str(earlier), workers=THREADS, **options)
+    with stopwatch():
+        model.build_vocab(corpus_file=str(tokens), update=True)
+        words = model.corpus_total_words
+        model.train(corpus_file=str(tokens), total_words=words, epochs=model.epochs)
+    return scores(data, ps.Vectors(model.wv.index_to_key, model.wv.vectors))
+
+
+def fasttext_run(data, tokens, **options):
     import fasttext
 
     with stopwatch():
-        model = fasttext.train_unsupervised(str(tokens), "skipgram", thread=THREADS, verbose=0)
+        model = fasttext.train_unsupervised(
+            str(tokens), "skipgram", thread=THREADS, verbose=0, **options
+        )
     words = [word for word in model.words if word != "</s>"]
     return scores(data, ps.Vectors(words, [model[word] for word in words]))
 

@@ -1,18 +1,18 @@
 """The skip-gram kernel at other shapes, on other instruction sets, and against the peak."""
 
 import os
-import subprocess
-import sys
 import tempfile
 import time
+from functools import partial
 from unittest import mock
 
 import numpy as np
 
 import polyseme as ps
 from benchmarks import peers
-from benchmarks.corpora import prepared
-from benchmarks.harness import CACHE, best_of, measure, suite, versus
+from benchmarks.corpora import prepared, scores, shown
+from benchmarks.harness import CACHE, best_of, measure, process, suite, versus
+from polyseme.parallel import thread_count
 
 INSTRUCTION_SETS = {
     "This processor": {},
@@ -100,6 +100,25 @@ def kernel(data):
         yield {"Compiled for": name, "Seconds": seconds} | rates
 
 
+@suite("threads", "Threads")
+def threads(data):
+    """On Slate, with the defaults for 5 epochs. "Serial" is the share of the processor time that
+    one thread spends outside the parallel work. Threads beyond the cores gain no speed, but they
+    take the longer steps and the averaging of hot rows that so many cores would, so those rows show
+    what that does to the scores. They cannot show the effect of truly simultaneous writes.
+    """
+    corpus = prepared(data, "Slate")[0]
+    for settings in ps.SkipGram(epochs=5), ps.CBOW(epochs=5), ps.GloVe(epochs=5):
+        peers.warm_up(settings)
+        for count in sorted({1, 2, 16, thread_count()}):
+            before = time.thread_time(), time.process_time()
+            run = best_of(1, partial(ps.train, corpus, settings, threads=count))
+            serial = (time.thread_time() - before[0]) / (time.process_time() - before[1])
+            timing = {"Seconds": run.seconds, "Serial": f"{serial:.1%}" if count > 1 else ""}
+            case = {"Method": settings.method, "Threads": count}
+            yield case | timing | shown(scores(data, run.result))
+
+
 @suite("start-up", "Start-up")
 def start_up(data):
     """Whole processes. Compiling is the gap between a first and a second default run on a small
@@ -107,9 +126,8 @@ def start_up(data):
     """
 
     def seconds(*arguments, **environment):
-        began, command = time.perf_counter(), [sys.executable, "-m", "polyseme", *arguments]
-        subprocess.run(command, env=os.environ | environment, check=True, capture_output=True)
-        return time.perf_counter() - began
+        with mock.patch.dict(os.environ, environment):
+            return best_of(1, lambda: process("-m", "polyseme", *arguments)).seconds
 
     with tempfile.TemporaryDirectory() as folder:
         small = ps.prepare(["one two three four"] * 3000)
@@ -123,3 +141,5 @@ def start_up(data):
             ("`similar` on Slate's vectors", "similar", f"{folder}/v", "man", "book", "bank"),
         ]:
             yield {"Command": label, "Seconds": min(seconds(*arguments) for _ in range(3))}
+        demo = min(seconds("demo", "-o", f"{folder}/demo-{run}") for run in range(2))
+        yield {"Command": "`demo`, which has no peer", "Seconds": demo}

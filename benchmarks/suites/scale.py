@@ -1,5 +1,6 @@
 """Ten times the text on one machine, and one text on many workers."""
 
+import resource
 import shutil
 import subprocess
 import sys
@@ -14,6 +15,7 @@ from benchmarks import peers
 from benchmarks.corpora import prepared, scores, shown
 from benchmarks.harness import CACHE, THREADS, best_of, suite
 
+LIMIT = 2_000 << 20
 METHODS = {
     "skipgram": "--epochs 1 --no-svd-start",
     "cbow": "--epochs 1",
@@ -44,6 +46,7 @@ def watched(*arguments):
     began, peak = time.perf_counter(), 0
     command = [sys.executable, "-m", "polyseme", *map(str, arguments), "--threads", str(THREADS)]
     with psutil.Popen(command, stdout=subprocess.DEVNULL) as process:
+        process.rlimit(resource.RLIMIT_DATA, (LIMIT, LIMIT))
         while (usage := process.memory_info()).rss:
             peak = max(peak, usage.rss - usage.shared)
             time.sleep(0.02)
@@ -56,8 +59,8 @@ def watched(*arguments):
 def scale(data):
     """The Wikipedia sample, and ten copies of it in which a third of the rarer words are respelt
     each time. Whole commands on 2 threads, with one epoch, window 5, minimum count 5 and a random
-    start. Memory is the peak of the process's own pages, sampled every 20 ms; pages of mapped
-    files, which the system can drop, are left out.
+    start. Every command runs under a limit of 2,000 MB (`ulimit -d`), which counts all that it
+    allocates but not mapped files. Memory is the peak of its own pages, sampled every 20 ms.
     """
     results, sizes = {}, []
     for copies in 1, 10:

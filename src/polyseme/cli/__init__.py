@@ -1,6 +1,7 @@
 """The command line: one module a verb, imported only when that verb runs."""
 
 import gc
+import io
 import os
 import sys
 import warnings
@@ -70,6 +71,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
 def run() -> int:
     """`main` as a whole process, which need not search its imports for garbage."""
     gc.set_threshold(200_000)
+    if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe on Windows would refuse most scripts.
+        sys.stdout.reconfigure(encoding="utf-8")
     status = main()
     gc.freeze()
     return status

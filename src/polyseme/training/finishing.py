@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from polyseme.storage.arrays import blocks
 from polyseme.training.job import Job
 from polyseme.training.pieces import Pieces
 from polyseme.training.settings import POWER
@@ -28,7 +29,11 @@ def finished(job: Job, tables: list[Floats], pieces: Pieces) -> tuple[Floats, Su
     if not len(ngrams):
         return matrix, None
     shape = settings.shortest, settings.longest, settings.buckets
-    return matrix, Subwords(*shape, pieces.used, np.ascontiguousarray(ngrams))
+    # The n-grams are most of the run's memory, so they lose their padding within their own table.
+    packed = tables[0].reshape(-1)[: ngrams.size].reshape(ngrams.shape)
+    for rows in blocks(len(ngrams), 4096):
+        packed[rows] = ngrams[rows]
+    return matrix, Subwords(*shape, pieces.used, packed)
 
 
 def _summed(job: Job, matrices: list[Floats], center: bool) -> Floats:
