@@ -1,18 +1,33 @@
 """Document vectors, document search and clustering."""
 
+import inspect
 import lzma
 import re
 import tarfile
+from collections import Counter
 from functools import partial
 
 import numpy as np
 
 import polyseme as ps
+from benchmarks import untuned
 from benchmarks.corpora import prepared
-from benchmarks.harness import THREADS, best_of, suite, versus
+from benchmarks.harness import suite
+from benchmarks.races import command, gensim_file, race, script
 from polyseme.documents.counting import document_texts, token_offsets
 
 SEEDS = (1, 2, 3, 4, 5)
+SEARCH = """
+import sys, numpy as np
+from gensim.models import KeyedVectors
+from gensim.utils import simple_preprocess
+keyed = KeyedVectors.load(sys.argv[1], mmap="r")
+means = np.array([
+    keyed.get_mean_vector(simple_preprocess(line) or [""], pre_normalize=False, post_normalize=True)
+    for line in ["war and peace", *open(sys.argv[2], encoding="utf-8")]
+])
+print(np.argsort(-means[1:] @ means[0])[:10])
+"""
 
 
 def bbc(data):
@@ -40,6 +55,45 @@ def wikipedia_sentences(data):
     return ps.prepare([row[5].replace(row[1], "") for row in rows]), [row[2] for row in rows]
 
 
+def reuters(_):
+    """Up to 400 articles on each of the eight commonest topics, if that is their only one."""
+    folder = untuned.nltk_corpus("reuters")
+    rows = [row for row in map(str.split, (folder / "cats.txt").open()) if len(row) == 2]
+    topics = Counter(topic for _, topic in rows).most_common(8)
+    rows = [row for topic, _ in topics for row in [r for r in rows if r[1] == topic][:400]]
+    return ps.prepare([(folder / r[0]).read_text("latin-1") for r in rows]), [r[1] for r in rows]
+
+
+def wikipedia_paragraphs(data, first, count):
+    """The paragraphs of some long articles."""
+    with lzma.open(data / "corpora" / "wikipedia-16m.txt.xz", "rt", encoding="utf-8") as file:
+        parted = [article.split("\n") for article in file.read().split("\n\n")]
+    long = [kept for lines in parted if len(kept := [p for p in lines if len(p) > 200]) >= 60]
+    chosen = long[::-1][first : first + count]
+    return ps.prepare([p for a in chosen for p in a]), [n for n, a in enumerate(chosen) for _ in a]
+
+
+def novels(_):
+    """Passages of 200 words from the start of Machado de Assis's novels, in Portuguese."""
+    files = sorted(untuned.nltk_corpus("machado").glob("romance/*.txt"))
+    books = [file.read_text("latin-1").split()[:30_000] for file in files]
+    cuts = [(n, at) for n, words in enumerate(books) for at in range(0, len(words) - 200, 200)]
+    return ps.prepare([" ".join(books[n][at : at + 200]) for n, at in cuts]), [n for n, _ in cuts]
+
+
+COLLECTIONS = {
+    "BBC": bbc,
+    "AG News": ag_news,
+    "AG News without titles": partial(ag_news, columns=("3",)),
+    "Brown's genres": brown,
+    "Sentences on apple and java": wikipedia_sentences,
+    "Reuters": reuters,
+    "Paragraphs of 15 articles": partial(wikipedia_paragraphs, first=0, count=15),
+    "Paragraphs of 25 articles": partial(wikipedia_paragraphs, first=15, count=25),
+    "Novels": novels,
+}
+
+
 def nmi(classes, labels):
     from sklearn.metrics import normalized_mutual_info_score
 
@@ -52,15 +106,7 @@ def token_lists(corpus):
 
 
 def gensim_means(keyed, documents):
-    return np.array([keyed.get_mean_vector(words, pre_normalize=False) for words in documents])
-
-
-def gensim_clusters(documents, k, **settings):
-    from gensim.models import Word2Vec
-    from sklearn.cluster import KMeans
-
-    keyed = Word2Vec(documents, workers=THREADS, **settings).wv
-    return KMeans(k, n_init=10, random_state=1).fit_predict(gensim_means(keyed, documents))
+    return [keyed.get_mean_vector(words or [""], pre_normalize=False) for words in documents]
 
 
 def lsa_clusters(texts, k, seed=1):
@@ -80,76 +126,96 @@ def lsa_clusters(texts, k, seed=1):
 
 @suite("documents", "Document vectors and clusters: speed")
 def speed(data):
-    """Both sides start from tokens in memory, except for the transformer and LSA, which start from
-    strings. gensim's loop gets the same vectors, and its default of normalising each word is off,
-    which makes it faster. Clustering includes training the word vectors, which is most of its time:
-    it is slower than the two quick recipes, and finds better clusters.
+    """Document vectors start from tokens in memory, and gensim's loop gets the same word vectors.
+    Its default of normalising each word is off, which makes it faster, and its tokenising is
+    not counted against the transformer, which starts from strings. Commands are whole processes.
+
+    Clustering starts from strings on both sides, and k is given. LSA is scikit-learn's TF-IDF, 100
+    dimensions and k-means. For documents of one sentence, such as those on apple and java,
+    Polyseme trains skip-gram too: that is slower than LSA, and finds far better clusters.
     """
+    for name in untuned.SMALL, untuned.MEDIUM:
+        yield from _search_rows(data, name)
+    code = f"import sys\n{inspect.getsource(lsa_clusters)}"
+    code += "print(lsa_clusters(list(open(sys.argv[1], encoding='utf-8')), 10))"
+    for name in untuned.SMALL, untuned.MEDIUM, untuned.LARGE:
+        file = untuned.text_file(name)
+        ours = command("cluster", file, "--documents", "line", "-k", 10)
+        yield race("`cluster`", name, ours, script(code, file), "LSA")
+    for name in "BBC", "AG News", "Novels", "Sentences on apple and java":
+        corpus, labels = COLLECTIONS[name](data)
+        texts, k = document_texts(corpus), len(set(labels))
+
+        def scores(ours, theirs, labels=labels):
+            return {"NMI": nmi(labels, ours.labels), "Peer's NMI": nmi(labels, theirs)}
+
+        ours, theirs = partial(ps.cluster, texts, k=k), partial(lsa_clusters, texts, k)
+        yield race("Cluster", name, ours, theirs, "LSA", scores)
+
+
+def _search_rows(data, name):
     from sklearn.metrics.pairwise import cosine_similarity
 
-    news, classes = bbc(data)
-    for name, corpus in [("BBC", news), ("Slate", ps.load(prepared(data, "Slate")[0]))]:
-        vectors = ps.train(corpus, ps.SkipGram(epochs=1, svd_start=False))
-        keyed, documents = ps.to_gensim(vectors), token_lists(corpus)
-        theirs = best_of(1, partial(gensim_means, keyed, documents))
-        for weighting in ("mean", "tfidf"):
-            ours = best_of(3, partial(ps.document_vectors, corpus, vectors, weighting=weighting))
-            job = {"Job": f"{name}: document vectors, {weighting}"}
-            yield job | versus(ours, theirs, "a loop over gensim's get_mean_vector")
-        job = {"Job": f"{name}: the transformer, from strings"}
-        texts = document_texts(corpus)
-        fitting = best_of(1, partial(ps.DocumentVectorizer(vectors).fit_transform, texts))
-        yield job | versus(fitting, theirs, "the same loop, not counting its tokenising")
-        matrix = ours.result.matrix
-        ours = best_of(5, partial(ours.result.similar, 0))
-        theirs = best_of(5, lambda m=matrix: np.argsort(-cosine_similarity(m[:1], m)[0])[1:11])
-        job = {"Job": f"{name}: the documents most like one"}
-        yield job | versus(ours, theirs, "scikit-learn's cosine_similarity")
-    for name, (corpus, labels) in [("BBC", (news, classes)), ("AG News", ag_news(data))]:
-        k, job = len(set(labels)), {"Job": f"{name}: cluster"}
-        ours = best_of(2, partial(ps.cluster, corpus, k=k))
-        words, texts = token_lists(corpus), document_texts(corpus)
-        peers = {
-            "gensim's defaults, means and KMeans": partial(gensim_clusters, words, k),
-            "scikit-learn LSA and KMeans": partial(lsa_clusters, texts, k),
-        }
-        if name == "AG News":
-            alike = {"sg": 1, "vector_size": 64, "window": 15, "sample": 1e-4, "epochs": 50}
-            peers["gensim with our settings, means and KMeans"] = partial(
-                gensim_clusters, words, k, alpha=0.05, min_count=3, **alike
-            )
-        for peer, run in peers.items():
-            theirs = best_of(1, run)
-            scores = {
-                "NMI": nmi(labels, ours.result.labels),
-                "Peer's NMI": nmi(labels, theirs.result),
-            }
-            yield job | versus(ours, theirs, peer) | scores
+    corpus, vectors = ps.load(prepared(data, name)[0]), ps.load(untuned.trained(name))
+    keyed, texts, file = ps.to_gensim(vectors), document_texts(corpus), untuned.text_file(name)
+    means, found = partial(gensim_means, keyed, token_lists(corpus)), ps.document_vectors
+    documents = found(corpus, vectors)
+
+    def closest(vector):
+        return np.argsort(-cosine_similarity([vector], documents.matrix)[0])[:11]
+
+    search = ["--documents", "line", "--vectors", untuned.trained(name), "--query", "war and peace"]
+    for job, ours, theirs, peer in [
+        (
+            "Document vectors, mean",
+            lambda: found(corpus, vectors, weighting="mean"),
+            means,
+            "gensim",
+        ),
+        ("Document vectors, tfidf", lambda: found(corpus, vectors), means, "gensim"),
+        (
+            "The transformer",
+            lambda: ps.DocumentVectorizer(vectors).fit_transform(texts),
+            means,
+            "gensim",
+        ),
+        (
+            "The documents most like one",
+            lambda: documents.similar(0),
+            lambda: closest(documents.matrix[0]),
+            "scikit-learn",
+        ),
+        (
+            "Search",
+            lambda: documents.search("war and peace"),
+            lambda: closest(keyed.get_mean_vector(["war", "and", "peace"])),
+            "gensim, scikit-learn",
+        ),
+        (
+            "`documents --query`",
+            command("documents", file, *search),
+            script(SEARCH, gensim_file(name), file),
+            "gensim",
+        ),
+    ]:
+        yield race(job, name, ours, theirs, peer)
 
 
 @suite("clustering", "Document clusters: quality")
 def quality(data):
     """NMI against the known classes with the true k and default settings, and the k that is chosen
-    when none is given, for five seeds. The recipe's constants were chosen on BBC, AG News, Brown,
-    Reuters and ABC News articles, and Wikipedia sentences. LSA is TF-IDF without English stop
-    words, 100 dimensions and k-means, for one seed. BBC is by Greene and Cunningham; AG News by
-    Gulli and by Zhang et al.; Brown by Francis and Kučera; the sentences, from CoarseWSD-20, by
-    Loureiro et al.
+    when none is given, for five seeds. The last three collections played no part in choosing the
+    recipe's constants. LSA is TF-IDF without English stop words, 100 dimensions and k-means, for
+    one seed. BBC is by Greene and Cunningham; AG News by Gulli and by Zhang et al.; Brown by
+    Francis and Kučera; the sentences, from CoarseWSD-20, by Loureiro et al.; Reuters-21578 by
+    Lewis. A paragraph's class is its Wikipedia article, and a passage's is its novel by Machado
+    de Assis.
     """
-    from polyseme.documents.clustering import topic_model
-
-    collections = {
-        "BBC": bbc,
-        "AG News": ag_news,
-        "AG News without titles": partial(ag_news, columns=("3",)),
-        "Brown's genres": brown,
-        "Sentences on apple and java": wikipedia_sentences,
-    }
-    for name, read in collections.items():
+    for name, read in COLLECTIONS.items():
         corpus, labels = read(data)
         k, scores, chosen = len(set(labels)), [], []
         for seed in SEEDS:
-            run = partial(ps.cluster, corpus, topic_model(corpus, seed), labels=labels, seed=seed)
+            run = partial(ps.cluster, corpus, labels=labels, seed=seed)
             scores.append(run(k=k).agreement)
             chosen.append(len(run().clusters))
         found = [score.nmi for score in scores]

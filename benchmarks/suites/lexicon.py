@@ -10,12 +10,38 @@ import numpy as np
 
 import polyseme as ps
 from benchmarks.corpora import prepared
-from benchmarks.harness import CACHE, best_of, suite, versus
+from benchmarks.harness import CACHE, stopwatch, suite
+from benchmarks.races import alone, command, default_vectors, race, script
+from benchmarks.untuned import LARGE, MEDIUM, SMALL, text_file, trained
 from polyseme.evaluation.judgements import Pairs, read_judgements
-from polyseme.lexicon import WordNet, WordNetLabeller, read_all_words, read_keys, score_keys
+from polyseme.lexicon import (
+    WordNet,
+    WordNetLabeller,
+    closest_glosses,
+    read_all_words,
+    read_keys,
+    score_keys,
+    write_keys,
+)
+from polyseme.lexicon.content_words import FUNCTION_WORDS
 
 ENCODER = "Xenova/all-MiniLM-L6-v2"
 TEST_SETS = ("senseval2", "senseval3", "semeval2007", "semeval2013", "semeval2015")
+NLTK = """
+import sys, nltk
+nltk.data.path.append(sys.argv[1])
+class Reader(nltk.corpus.reader.WordNetCorpusReader):
+    def map_wn(self): pass  # Or it would open a second WordNet.
+wordnet = Reader(sys.argv[1], False)
+"""
+LIST = "for s in wordnet.synsets('bank'): print(s.lemmas()[0].key(), s.definition())"
+LABEL = """
+skipped = set(sys.argv[4:])
+with open(sys.argv[3], "w", encoding="utf-8") as out:
+    for word in nltk.wordpunct_tokenize(open(sys.argv[2], encoding="utf-8").read().lower()):
+        if word not in skipped and (found := wordnet.synsets(word)):
+            print(word, found[0].lemmas()[0].key(), found[0].definition(), file=out)
+"""
 
 
 @contextmanager
@@ -59,29 +85,65 @@ def all_words_quality(data):
             yield {"Method": name, "ALL": f1(keys, gold), **by_set}
 
 
-@suite("wordnet", "WordNet look-ups")
+@suite("wordnet", "WordNet: speed")
 def wordnet_speed(data):
-    """Both sides start from a newly opened WordNet 3.0 (Princeton University), read by the same
-    NLTK class. Both give keys, not glosses. The targets are the ALL set of
-    Raganato et al. (2017), and the ranked words are those of Slate (Open American National Corpus).
+    """Both sides of a call start from a newly opened WordNet 3.0 (Princeton University), and give
+    keys, not glosses. The targets are the ALL set of Raganato et al. (2017). Commands are whole
+    processes. Opening WordNet is the same NLTK class on both sides, and is most of `--list`.
+    Labelling a text gives each word its first sense; NLTK's side finds no phrases or sentences.
+    There is no maintained package to time refining against.
     """
-    vocabulary = ps.load(prepared(data, "Slate")[0]).vocabulary
     with unpacked(data, "wordnet-3.0", "all-words") as folder:
-        targets, _ = all_words(folder)
-        jobs = {
-            f"First sense of {len(targets):,} words": (
-                lambda wordnet: WordNetLabeller(wordnet).label(targets),
-                lambda nltk: [nltk.lemmas(t.lemma, t.pos)[0].key() for t in targets],
-            ),
-            f"Rank {len(vocabulary):,} words by their senses": (
-                lambda wordnet: wordnet.rank(vocabulary),
-                lambda nltk: sorted(vocabulary, key=lambda word: -len(set(nltk.synsets(word)))),
-            ),
-        }
-        for job, (ours, theirs) in jobs.items():
-            mine, peer = WordNet(folder), WordNet(folder).reader
-            runs = best_of(1, partial(ours, mine)), best_of(1, partial(theirs, peer))
-            yield {"Job": job, **versus(*runs, "NLTK")}
+        targets, gold = all_words(folder)
+
+        def opened(job, given, ours, theirs):
+            def run(function):
+                wordnet = WordNet(folder)
+                with stopwatch():
+                    function(wordnet)
+
+            return race(
+                job, given, partial(run, ours), partial(run, lambda w: theirs(w.reader)), "NLTK"
+            )
+
+        yield opened(
+            f"First sense of {len(targets):,} words",
+            "ALL",
+            lambda wordnet: WordNetLabeller(wordnet).label(targets),
+            lambda nltk: [nltk.lemmas(t.lemma, t.pos)[0].key() for t in targets],
+        )
+        for name in SMALL, MEDIUM:
+            words = ps.load(prepared(data, name)[0]).vocabulary
+            yield opened(
+                f"Rank {len(words):,} words by their senses",
+                name,
+                lambda wordnet, words=words: wordnet.rank(words),
+                lambda nltk, words=words: sorted(words, key=lambda w: -len(set(nltk.synsets(w)))),
+            )
+        root = folder / "wordnet"
+        senses_wordnet = partial(command, "senses", "wordnet", "--wordnet-folder", root)
+        ours = senses_wordnet("bank", "--list")
+        yield race("`senses wordnet --list`", "One word", ours, script(NLTK + LIST, root), "NLTK")
+        for name in SMALL, MEDIUM:
+            ours = senses_wordnet(text_file(name), "-o", folder / "labels.tsv")
+            theirs = script(
+                NLTK + LABEL, root, text_file(name), folder / "labels.txt", *FUNCTION_WORDS
+            )
+            yield race("`senses wordnet`", name, ours, theirs, "NLTK")
+        labeller = WordNetLabeller(WordNet(folder))
+        keys = keys_of(labeller.label(targets))
+        yield alone("Read targets and keys", "ALL", partial(all_words, folder))
+        yield alone("Score keys", "ALL", partial(score_keys, keys, gold))
+        yield alone("Write keys", "ALL", partial(write_keys, keys, folder / "keys.txt"))
+        for name in SMALL, MEDIUM:
+            uses = ps.senses.contexts(prepared(data, name)[0], "power")
+            senses = [str(row % 3) for row in range(len(uses))]
+            yield alone("Closest glosses", name, partial(closest_glosses, labeller, uses, senses))
+        for name in SMALL, LARGE:
+            ours = command(
+                "refine", trained(name), "--wordnet-folder", root, "-o", folder / "refined"
+            )
+            yield alone("`refine --wordnet`", name, ours)
 
 
 @suite("refine", "Refining vectors with WordNet")
@@ -89,7 +151,7 @@ def refine_quality(data):
     """Default vectors from the Wikipedia sample, refined with WordNet 3.0 (Princeton University).
     The settings were chosen on the even rows of SimLex (Hill et al.) and MEN (Bruni et al.), so the
     odd rows are shown too. AUC is how often a synonym pair is closer than an antonym pair, on the
-    adjectives of Nguyen et al. (2017). There is no maintained package to time against.
+    adjectives of Nguyen et al. (2017).
     """
     files = ("simlex999.txt", "men.txt", "antonym-synonym-adjectives.tsv")
     simlex, men, adjectives = (read_judgements(data / "judgements" / file) for file in files)
@@ -107,7 +169,7 @@ def refine_quality(data):
         shown = {key: f"{score:.3f}" for key, score in scores.items()}
         return {"Vectors": name, **shown, 'Place of "small" by "large"': place}
 
-    vectors = ps.train(prepared(data, "Wikipedia")[0])
+    vectors = ps.load(default_vectors(data, "Wikipedia"))
     yield row("As trained", vectors)
     with unpacked(data, "wordnet-3.0") as folder:
         wordnet = WordNet(folder)

@@ -1,11 +1,12 @@
 """Maps, the report and the explorer."""
 
+import inspect
 import json
 import shutil
 import subprocess
 import sys
 import tempfile
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 
@@ -13,7 +14,10 @@ import numpy as np
 
 import polyseme as ps
 from benchmarks.corpora import CORPORA, prepared
-from benchmarks.harness import best_of, suite, versus
+from benchmarks.harness import best_of, stopwatch, suite
+from benchmarks.races import alone, command, default_vectors, gensim_file, race, script
+from benchmarks.suites.vectors import OPEN
+from benchmarks.untuned import LARGE, MEDIUM, SMALL, text_file, trained
 from polyseme.documents.neighbours import nearest_others
 
 POLYSEME = [sys.executable, "-m", "polyseme"]
@@ -51,10 +55,6 @@ TIME_FRAMES = """async () => {
 }"""
 
 
-def quick_vectors(data, name):
-    return ps.train(prepared(data, name)[0], ps.SkipGram(epochs=2, svd_start=False))
-
-
 def neighbours_kept(points, layout):
     from scipy.spatial import KDTree
 
@@ -62,46 +62,140 @@ def neighbours_kept(points, layout):
     return float((true[:, :, None] == drawn[:, None]).any(axis=2).mean())
 
 
-@suite("maps", "Maps")
+def peer_map(points, labels, path):
+    from matplotlib.figure import Figure
+    from sklearn.manifold import TSNE
+
+    layout = TSNE(perplexity=20, random_state=1).fit_transform(points)
+    axes = Figure((14, 11) if len(labels) > 100 else (7.5, 6)).subplots()
+    axes.scatter(*layout.T)
+    for label, point in zip(labels, layout, strict=False):
+        axes.annotate(label, point)
+    axes.figure.savefig(path, dpi=200)
+
+
+def peer_chart(values, path, bars=False, log=False):
+    from matplotlib.figure import Figure
+
+    axes = Figure((6.4, 4)).subplots()
+    (axes.hist if bars else axes.loglog if log else axes.plot)(values)
+    axes.figure.savefig(path, dpi=200)
+
+
+@suite("maps", "Maps and charts")
 def maps(data):
-    """t-SNE of the commonest Slate words, at perplexity 20 on both sides. "Kept" is the share of
-    each word's ten nearest neighbours that are among its ten nearest on the map.
+    """t-SNE runs at perplexity 20 on both sides. "Kept" is the share of each word's ten nearest
+    neighbours that are among its ten nearest on the map.
+
+    Figures are drawn and saved as PNG. The peer is scikit-learn's t-SNE and plain Matplotlib, whose
+    labels overlap. Both sides spend the time of a chart or a small map inside Matplotlib, so
+    those are no faster. Commands are whole processes.
     """
     from sklearn.manifold import TSNE
 
-    vectors = quick_vectors(data, "Slate")
-    ps.plots.project(vectors.unit[:20])
-    for size in (300, 3000):
-        points = vectors.unit[:size]
-        ours = best_of(2, partial(ps.plots.project, points))
-        theirs = best_of(1, partial(TSNE(perplexity=20, random_state=1).fit_transform, points))
-        kept = {"Kept": neighbours_kept(points, ours.result)}
-        kept["Peer's kept"] = neighbours_kept(points, theirs.result)
-        yield {"Words": size} | versus(ours, theirs, "scikit-learn's TSNE") | kept
+    for name, size in (SMALL, 300), (LARGE, 3000):
+        points = ps.load(trained(name)).unit[:size]
+
+        def kept(*layouts, points=points):
+            shares = (neighbours_kept(points, layout) for layout in layouts)
+            return dict(zip(["Kept", "Peer's kept"], shares, strict=True))
+
+        ours = partial(ps.plots.project, points)
+        theirs = partial(TSNE(perplexity=20, random_state=1).fit_transform, points)
+        yield race(f"t-SNE of {size:,} words", name, ours, theirs, "scikit-learn", kept)
+    with tempfile.TemporaryDirectory() as folder:
+        path, other, lonely = Path(folder, "ours.png"), Path(folder, "theirs.png"), []
+        for name in SMALL, MEDIUM:
+            for job, (draw, peer) in _figures(data, name, other).items():
+                ours = partial(lambda draw: draw().save(path), draw)
+                if peer:
+                    yield race(job, name, ours, peer, "Matplotlib")
+                else:
+                    lonely.append(alone(job, name, ours))
+        code = f"{OPEN}\n{inspect.getsource(peer_map)}words = keyed.index_to_key[100:400]\n"
+        code += "peer_map(keyed[words], words, sys.argv[2])"
+        for name in SMALL, LARGE:
+            ours, theirs = (
+                command("plot", trained(name), "-o", path),
+                script(code, gensim_file(name), other),
+            )
+            yield race("`plot`", name, ours, theirs, "Matplotlib")
+        yield from lonely
+
+
+def _figures(data, name, path):
+    corpus, vectors = ps.load(prepared(data, name)[0]), ps.load(trained(name))
+    plots, facts, clusters = ps.plots, ps.stats(corpus), ps.cluster(corpus, k=5)
+    common, near = vectors.words[100:400], ["war", *vectors.similar("war", 20).words]
+    uses = ps.senses.contexts(corpus, "power")
+    tree = ps.senses.HyperLex().fit(uses)
+    chart, scatter = partial(peer_chart, path=path), partial(peer_map, path=path)
+    return {
+        "Map of 300 words": (
+            partial(plots.word_map, vectors),
+            partial(scatter, vectors[common], common),
+        ),
+        "Map of neighbours": (
+            partial(plots.neighbourhood_map, vectors, "war"),
+            partial(scatter, vectors[near], near),
+        ),
+        "Map of clusters": (
+            partial(plots.cluster_map, clusters),
+            partial(scatter, clusters.points, []),
+        ),
+        "Document lengths": (
+            partial(plots.document_lengths, corpus),
+            partial(chart, facts.document_lengths, bars=True),
+        ),
+        "Sentence lengths": (
+            partial(plots.sentence_lengths, corpus),
+            partial(chart, facts.sentence_lengths, bars=True),
+        ),
+        "Frequency by rank": (
+            partial(plots.rank_frequency, corpus),
+            partial(chart, corpus.vocabulary.counts, log=True),
+        ),
+        "Loss curve": (
+            partial(plots.loss_curve, vectors),
+            partial(chart, vectors.provenance["losses"]),
+        ),
+        "Map of analogies": (
+            partial(plots.analogy_map, vectors, [("he", "his"), ("we", "our")]),
+            None,
+        ),
+        "Map of senses": (partial(plots.sense_map, uses), None),
+        "HyperLex tree": (partial(plots.hyperlex_tree, tree), None),
+    }
 
 
 @suite("report", "The report")
 def report(data):
-    """`polyseme report` on the Slate archive, as a whole process, training included. No peer makes
-    such a report.
-    """
+    """Whole processes, from raw text, training included. No peer makes such a report."""
+    inputs = {
+        SMALL: [text_file(SMALL), "--documents", "line"],
+        MEDIUM: [text_file(MEDIUM), "--documents", "line"],
+        "Slate": [data / "corpora" / CORPORA["Slate"]],
+    }
     with tempfile.TemporaryDirectory() as folder:
-        output = Path(folder, "slate.html")
-        command = [*POLYSEME, "report", data / "corpora" / CORPORA["Slate"], "-o", output]
-        run = best_of(1, partial(subprocess.run, command, check=True, capture_output=True))
-        yield {"Input": "Slate", "Seconds": run.seconds, "File, MB": output.stat().st_size / 1e6}
+        output = Path(folder, "report.html")
+        for name, arguments in inputs.items():
+            row = alone("`report`", name, command("report", *arguments, "-o", output))
+            yield row | {"File, MB": output.stat().st_size / 1e6}
 
 
 @contextmanager
 def exploring(vectors):
-    with tempfile.TemporaryDirectory() as folder:
-        vectors.save(path := Path(folder, "model"))
-        command = [*POLYSEME, "explore", path, "--port", "0", "--no-browser", "--json"]
-        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as server:
-            try:
-                yield json.loads("".join(server.stdout.readline() for _ in range(3)))["address"]
-            finally:
-                server.terminate()
+    arguments = [*POLYSEME, "explore", vectors, "--port", "0", "--no-browser", "--json"]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, text=True) as server:
+        try:
+            yield json.loads("".join(server.stdout.readline() for _ in range(3)))["address"]
+        finally:
+            server.terminate()
+
+
+def start_exploring(vectors):
+    with ExitStack() as stack, stopwatch():
+        stack.enter_context(exploring(vectors))
 
 
 @suite("explorer", "The explorer")
@@ -113,8 +207,10 @@ def explorer(data):
     """
     from playwright.sync_api import sync_playwright
 
-    vectors = quick_vectors(data, "Wikipedia")
-    with exploring(vectors) as address, sync_playwright() as playwright:
+    for name in SMALL, LARGE:
+        yield alone("`explore`, until it listens", name, partial(start_exploring, trained(name)))
+    vectors = ps.load(folder := default_vectors(data, "Wikipedia"))
+    with exploring(folder) as address, sync_playwright() as playwright:
         chromium = shutil.which("chromium")
         browser = playwright.chromium.launch(executable_path=chromium, args=QUIET_BROWSER)
         page = browser.new_page(viewport={"width": 1360, "height": 800})

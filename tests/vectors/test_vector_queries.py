@@ -67,7 +67,7 @@ def test_a_batch_answers_as_single_queries_do(cloud):
     words = cloud.words[::4]
     batch = cloud.similar_batch(words, 5)
     assert len(batch) == len(words)
-    for place in (0, 1023, 1024, len(words) - 1):
+    for place in (0, 255, 256, len(words) - 1):
         assert_same(batch[place], cloud.similar(words[place], 5))
     assert cloud.similar_batch([]) == []
     assert cloud.nearest(cloud.matrix[:1100], 1)[0][:, 0].tolist() == list(range(1100))
@@ -79,6 +79,14 @@ def test_the_search_equals_a_full_sort_even_with_ties(seed, size, queries, step,
     k = data.draw(st.integers(1, min(size, 12)))
     rows, _ = nearest.best_rows(np.split(scores, range(step, size, step)), queries, k)
     assert rows.tolist() == np.argsort(-scores, axis=0, kind="stable")[:k].T.tolist()
+
+
+def test_a_list_of_words_may_mix_spellings():
+    vectors = ps.Vectors(["cat", "dog"], [[1, 0], [0, 1]])
+    assert vectors[iter(["dog", "Cat"])].tolist() == [[0, 1], [1, 0]]
+    assert vectors[[]].shape == (0, 2)
+    with pytest.raises(ps.UnknownWordError):
+        vectors[["dog", "yak"]]
 
 
 def test_a_zero_vector_scores_zero():

@@ -3,7 +3,7 @@ import polars as pl
 import pytest
 
 import polyseme as ps
-from polyseme.documents import topics
+from polyseme.documents import clustering, topics
 from polyseme.text.tables import read_table
 
 
@@ -93,6 +93,17 @@ def test_function_words_do_not_join_a_few_short_texts():
     pets = ["the cat sat on the mat", "a dog and a cat are pets", "my cat likes the dog"]
     shares = ["stocks fell on monday", "the market and stocks rose", "shares and a market"]
     assert ps.cluster(pets + shares, k=2, labels=[*"pppsss"]).agreement.ari == 1
+
+
+@pytest.mark.parametrize(("length", "trains"), [(12, True), (60, False)])
+def test_many_topics_are_found_and_only_sentences_need_training(length, trains, monkeypatch):
+    random, trained = np.random.default_rng(0), []
+    labels = np.repeat(np.arange(14), 40)
+    texts = [" ".join(f"t{t}w{w}" for w in random.integers(50, size=length)) for t in labels]
+    train = clustering.topic_model
+    monkeypatch.setattr(clustering, "topic_model", lambda *a: trained.append(1) or train(*a))
+    assert ps.cluster(texts, labels=labels).agreement.ari == 1
+    assert bool(trained) == trains
 
 
 def test_two_plain_groups_are_not_cut_up():

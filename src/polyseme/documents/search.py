@@ -13,7 +13,7 @@ from polyseme.documents.embedder import Embedder, Weighting, check_weighting, gi
 from polyseme.encoders.encoder import Encoder
 from polyseme.errors import InputError, SettingError, listing, warn
 from polyseme.storage.files import PathLike
-from polyseme.vectors.nearest import Floats, Rows, unit_rows
+from polyseme.vectors.nearest import Floats, Rows, best_places, unit_rows
 from polyseme.vectors.vectors import Vectors
 
 OPENING_CHARACTERS = 100
@@ -131,8 +131,7 @@ def document_vectors(
 
 
 def best_matches(corpus: Corpus, rows: Rows, scores: Floats, k: int) -> Matches:
-    near = np.flatnonzero(scores >= (np.partition(scores, -k)[-k] if k < len(scores) else -np.inf))
-    best = near[np.argsort(-scores[near], kind="stable")[:k]]
+    best = best_places(scores, k)
     return Matches(
         Match(corpus.document_names[row], row, score, opening(corpus, row))
         for row, score in zip(rows[best].tolist(), scores[best].tolist(), strict=True)

@@ -38,6 +38,7 @@ def content_words(corpus: Corpus, wordnet: WordNet) -> Iterator[Target]:
     tags = [split_tag(word)[1] or "" for word in corpus.vocabulary] if tagged else []
     letters = [part_of_speech(split_sense(tag)[0]) for tag in tags]
     known = cache(lambda word, pos: bool(wordnet.lemmas(word, pos)))
+    begins_phrase = cache(wordnet.begins_phrase)
     for document, (first, last) in enumerate(pairwise(corpus.document_offsets.tolist())):
         name, offsets = corpus.document_names[document], corpus.sentence_offsets[first : last + 1]
         places = corpus.locate(np.arange(offsets[0], offsets[-1]))
@@ -49,7 +50,10 @@ def content_words(corpus: Corpus, wordnet: WordNet) -> Iterator[Target]:
                 start, pos = spans[token][0], letters[ids[token]] if tagged else None
                 if start < reached:
                     continue
-                for size in range(min(LONGEST_PHRASE, stop - token), 0, -1):
+                longest, most = 1, min(LONGEST_PHRASE, stop - token)
+                while longest < most and begins_phrase(text[start : spans[token + longest - 1][1]]):
+                    longest += 1
+                for size in range(longest, 0, -1):
                     word = _POSSESSIVE.sub("", text[start : spans[token + size - 1][1]])
                     if size > 1:
                         # A phrase's part of speech is its first word's only if that is a verb.

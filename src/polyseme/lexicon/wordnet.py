@@ -1,9 +1,11 @@
 """WordNet's senses, read with NLTK from a folder or from NLTK's own data."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import accumulate, chain
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +19,7 @@ LETTERS = "nvar"
 _TAGS = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
 _TAG_PREFIXES = {"NN": "n", "NP": "n", "VB": "v", "JJ": "a", "RB": "r"}  # Penn's and Brown's.
 _KEY_TYPES = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
+_BREAK = re.compile(r"[\W_]+")
 _SUBFOLDERS = ("", "wordnet", "dict", "corpora/wordnet")
 
 
@@ -37,7 +40,7 @@ class WordNetSense:
         """NLTK's synset, which leads to hypernyms and the rest. It is parsed when first needed."""
         return self.reader.synset_from_pos_and_offset(self.pos, self.offset)
 
-    @property
+    @cached_property
     def gloss(self) -> str:
         return str(self.synset.definition())
 
@@ -107,6 +110,13 @@ class WordNet:
         )
         return sorted((entry for entry in counted if entry.senses), key=lambda e: -e.senses)
 
+    def begins_phrase(self, words: str) -> bool:
+        """False if no longer entry can start with these words, as they stand or as a verb's."""
+        first, *rest = _BREAK.split(words.lower())
+        starts = [first, *self.reader._morphy(first, "v")]
+        starts += self.reader._exception_map["v"].get(first, [])
+        return any("".join([start, *rest]) in self._phrase_starts for start in starts)
+
     def offsets(self, lemma: str, pos: str) -> list[int]:
         """The synsets of exactly this lemma, commonest first."""
         return self._offsets.get(lemma, {}).get(pos, [])
@@ -156,6 +166,13 @@ class WordNet:
         bases += self.reader._exception_map[pos].get(words[at], [])
         phrases = ["_".join([*words[:at], base, *words[at + 1 :]]) for base in dict.fromkeys(bases)]
         return [phrase for phrase in [*phrases, "-".join(words)] if self.offsets(phrase, pos)]
+
+    @cached_property
+    def _phrase_starts(self) -> set[str]:
+        """The first words of each entry that has several, run together."""
+        entries = chain(self._offsets, *self.reader._exception_map.values())
+        phrases = (_BREAK.split(entry) for entry in entries if not entry.isalnum())
+        return {start for words in phrases for start in accumulate(words[:-1])}
 
     @cached_property
     def _sense_index(self) -> list[str]:

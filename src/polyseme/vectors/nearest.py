@@ -51,6 +51,8 @@ def nearest_rows(
         step = BLOCK_SCORES // len(some)
         return best_rows(_cosines(matrix, scales, some, among, step), len(some), k)
 
+    if len(queries) == 1:
+        return _best_of_one(_cosines(matrix, scales, queries[0], among, BLOCK_SCORES), k)
     if len(queries) <= QUERIES_AT_ONCE:
         return search(slice(None))
     # Selecting takes as long as multiplying, so threads share the queries, and BLAS gets none.
@@ -65,8 +67,15 @@ def best_products(
 ) -> tuple[Rows, Floats]:
     """As `nearest_rows` for one analogy of three unit `terms`, scored by 3CosMul."""
     step = max(BLOCK_VALUES // matrix.shape[1], 1)
-    each = (map(affinity, _cosines(matrix, scales, term[None], among, step)) for term in terms)
-    return best_rows([np.concatenate([b * c / a for a, b, c in zip(*each, strict=True)])], 1, k)
+    each = (map(affinity, _cosines(matrix, scales, term, among, step)) for term in terms)
+    return _best_of_one((b * c / a for a, b, c in zip(*each, strict=True)), k)
+
+
+def best_places(scores: Floats, k: int) -> Rows:
+    """Where the `k` highest scores are, best first and earlier first on a tie."""
+    floor = np.partition(scores, -k)[-k] if k < len(scores) else -np.inf
+    (near,) = (scores >= floor).nonzero()
+    return near[(-scores[near]).argsort(kind="stable")[:k]]
 
 
 def best_rows(scored: Iterable[Floats], queries: int, k: int) -> tuple[Rows, Floats]:
@@ -101,16 +110,25 @@ def best_rows(scored: Iterable[Floats], queries: int, k: int) -> tuple[Rows, Flo
     return rows[best], found[best]
 
 
+def _best_of_one(scored: Iterable[Floats], k: int) -> tuple[Rows, Floats]:
+    scores = np.concatenate(list(scored))
+    places = best_places(scores, k)[None]
+    return places, scores[places]
+
+
 def _cosines(
     matrix: Floats, scales: Floats, queries: Floats, among: Rows | range, step: int
 ) -> Iterator[Floats]:
-    for block in blocks(len(among), step):
-        part = among[block]
+    """Blocks shaped (rows, queries), or just (rows,) for one vector."""
+    for start in range(0, len(among), step):
+        part = among[start : start + step]
         rows = slice(part.start, part.stop) if isinstance(part, range) else part
-        if len(queries) > matrix.shape[1]:  # Scale whichever is smaller: the rows or the scores.
+        if queries.size > matrix.shape[1] ** 2:  # Scale the rows or the scores, whichever is less.
             yield (matrix[rows] * scales[rows, None]) @ queries.T
         else:
-            yield (matrix[rows] @ queries.T) * scales[rows, None]
+            scores = matrix[rows] @ queries.T
+            scores.T[...] *= scales[rows]
+            yield scores
 
 
 @cache

@@ -1,5 +1,6 @@
 """Words with their vectors, and the questions that they answer."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 from typing import Any, Literal, Self, TypeAlias
@@ -101,7 +102,12 @@ class Vectors:
             return self._resolve(word)[0]
         if not isinstance(word, Iterable):
             raise InputError(f"Look vectors up by word. For a row, use vectors.matrix[{word!r}].")
-        return np.array([self[one] for one in word], np.float32).reshape(-1, self.dim)
+        words, index = list(word), self.vocabulary.index
+        rows = np.array([index.get(one, -1) if isinstance(one, str) else -1 for one in words], int)
+        found = self.matrix[rows]
+        for place in np.flatnonzero(rows < 0):  # These are spelt another way, or unseen.
+            found[place] = self[words[place]]
+        return found
 
     def __repr__(self) -> str:
         return f"Vectors({len(self):,} words, {self.dim} dimensions)"
@@ -129,12 +135,14 @@ class Vectors:
         Words of the query are left out. `tag` admits only words with that tag, and `limit` only
         that many of the commonest words.
         """
-        added, added_rows = self._gather(positive)
-        taken, taken_rows = self._gather(negative)
-        if not added_rows and not taken_rows:
+        found = [self._resolve(term) for term in _listed(positive)]
+        found += [(v, -scale, row) for v, scale, row in map(self._resolve, _listed(negative))]
+        if not found:
             raise InputError("The query is empty: give a word or a vector.")
-        query = unit_rows(added.sum(axis=0) - taken.sum(axis=0))
-        return self._search(query[None], [added_rows + taken_rows], k, self._among(tag, limit))[0]
+        vectors, scales, rows = zip(*found, strict=True)
+        query = np.array([scales], np.float32).dot(vectors)
+        query /= math.sqrt(query[0].dot(query[0])) or 1
+        return self._search(query, [rows], k, self._among(tag, limit))[0]
 
     def similar_batch(
         self,
@@ -231,10 +239,7 @@ class Vectors:
 
     def _gather(self, terms: Term | Iterable[Term]) -> tuple[Floats, list[int | None]]:
         """The unit vector and the row of each term."""
-        listed = [terms] if isinstance(terms, str) else list(terms)
-        if listed and isinstance(listed[0], (int, float, np.number)):
-            listed = [np.asarray(listed)]  # Not a list of terms, but one vector.
-        found = [self._resolve(term) for term in listed]
+        found = [self._resolve(term) for term in _listed(terms)]
         unit = np.array([vector * scale for vector, scale, _ in found], np.float32)
         return unit.reshape(-1, self.dim), [row for _, _, row in found]
 
@@ -246,7 +251,7 @@ class Vectors:
     def _search(
         self,
         queries: Floats,
-        skipped: list[list[int | None]],
+        skipped: Sequence[Sequence[int | None]],
         k: int,
         among: Rows | range,
         find: Callable[..., tuple[Rows, Floats]] = nearest_rows,
@@ -269,6 +274,12 @@ class Vectors:
             )
             for skip, *found in zip(skipped, rows.tolist(), scores.tolist(), strict=True)
         ]
+
+
+def _listed(terms: Term | Iterable[Term]) -> list[Term]:
+    listed = [terms] if isinstance(terms, str) else list(terms)
+    is_one_vector = listed and isinstance(listed[0], (int, float, np.number))
+    return [np.asarray(listed)] if is_one_vector else listed
 
 
 def check_analogy_method(method: str) -> None:

@@ -12,7 +12,7 @@ from polyseme.text.tables import read_table
 Row: TypeAlias = tuple[int, list[str]]  # A line's number and its cells.
 
 # A separator, a quote mark or a cell that is empty or padded, anywhere but in a comment.
-_TABLE_SYNTAX = re.compile(r'[,;"|]|\t[\t ]| \t|\n\t')
+_TABLE_SYNTAX = (*',;"|', "\t\t", "\t ", " \t", "\n\t")
 _COMMENT = re.compile(r"^#[ \t].*", re.MULTILINE)
 
 
@@ -28,7 +28,7 @@ def _rows(path: PathLike, encoding: str | None) -> Iterator[Row]:
     if format_suffix(path) in (".txt", ".tsv"):
         text = read_text(path, encoding)
         text = _COMMENT.sub("", text) if "#" in text else text
-        if not _TABLE_SYNTAX.search(text):  # As the published sets are: splitting is enough.
+        if not any(mark in text for mark in _TABLE_SYNTAX):  # As the published sets are.
             separator = "\t" if "\t" in text else None
             for number, line in enumerate(map(str.strip, text.split("\n")), 1):
                 yield number, line.split(separator) if line else []
