@@ -122,7 +122,8 @@ def text(data):
     spends nearly all its time inside spaCy on both sides.
 
     Slate is from the Open American National Corpus, and AG News from Gulli and Zhang et al. The
-    inaugural addresses are NLTK's, and GCIDE is the GNU dictionary of English.
+    inaugural addresses and Pang and Lee's film reviews come from NLTK's data, and GCIDE is the GNU
+    dictionary of English.
     """
     archive, news = data / "corpora/slate.tar.xz", data / "clustering/ag-news.csv.xz"
     with tempfile.TemporaryDirectory() as folder, tarfile.open(archive) as packed:
@@ -132,11 +133,10 @@ def text(data):
             ("prepare Slate from a folder", Path(folder), {}),
             ("prepare AG News, 0.2M words, from .csv.xz", news, {"text_column": 3}),
             ("prepare Inaugurals, 0.1M words", untuned.text_file(untuned.SMALL), {}),
-            ("prepare GCIDE, 5.7M words", untuned.text_file(untuned.LARGE), {}),
         ]:
             ours, theirs = measure(our_prepare, source, **options), measure(peer_prepare, source)
             yield row(job, ours, theirs, PIPELINE)
-    for name in untuned.SMALL, untuned.LARGE:
+    for name in untuned.SMALL, untuned.MEDIUM:
         source = untuned.text_file(name)
         ours, theirs = measure(our_prepare, source, stem=True), measure(peer_stems, source)
         yield row(f"prepare {name}, --stem", ours, theirs, "the same, with a cached PorterStemmer")

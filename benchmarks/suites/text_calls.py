@@ -12,7 +12,7 @@ from benchmarks.corpora import prepared
 from benchmarks.harness import best_of, process, suite, versus
 from benchmarks.suites.text import PIPELINE
 
-REPEATS = {untuned.SMALL: 3, untuned.LARGE: 1}
+REPEATS = {untuned.SMALL: 3, untuned.LARGE: 1}  # Of a call. A command runs once.
 WORD = "water"
 
 # A peer's whole process: how it gets its tokens, then its job.
@@ -148,18 +148,18 @@ def calls(data, name, folder):
     }
 
 
-def row(job, name, ours, peer, theirs):
-    timed = best_of(3, ours)
+def row(job, name, repeats, ours, peer, theirs):
+    timed = best_of(repeats, ours)
     if peer is None:
         times = {"Polyseme, s": timed.seconds, "Peer": "none", "Peer, s": "", "Speed-up": ""}
     else:
-        times = versus(timed, best_of(REPEATS[name], theirs), peer)
+        times = versus(timed, best_of(repeats, theirs), peer)
     return {"Job": job, "Text": name, **times}
 
 
 @suite("text-calls", "Each command and call on text")
 def text_calls(data):
-    """A job in lower case with its arguments is a command: both sides are whole processes, imports
+    """A job with TEXT, CORPUS or a flag is a command: both sides are whole processes, imports
     included. The rest are Python calls on an open corpus, and their peers start from lists of
     tokens in memory. Where Polyseme reads a prepared corpus, the peer reads a file of the same
     tokens. The tokenisers get the first 20,000 documents. On the small text, most of a peer's
@@ -172,10 +172,10 @@ def text_calls(data):
     Dictionary of English (5.7M words, in entries of about 45).
     """
     with tempfile.TemporaryDirectory() as folder:
-        for name in REPEATS:
+        for name, repeats in REPEATS.items():
             for job, (arguments, peer) in commands(data, name, Path(folder)).items():
                 title, *theirs = peer or [None]
                 ours = partial(process, "-m", "polyseme", *arguments)
-                yield row(job, name, ours, title, partial(process, "-c", *theirs))
+                yield row(job, name, 1, ours, title, partial(process, "-c", *theirs))
             for job, (ours, peer) in calls(data, name, Path(folder)).items():
-                yield row(job, name, ours, *(peer or (None, None)))
+                yield row(job, name, repeats, ours, *(peer or (None, None)))
