@@ -8,7 +8,6 @@ import pytest
 from sklearn.metrics import adjusted_rand_score
 
 import polyseme as ps
-from polyseme.cli.senses import flags
 from polyseme.evaluation.senses import score_labels
 from polyseme.senses import Context, DecisionList, SenseTable, ambiguous_words, with_senses
 from polyseme.text.tables import read_table, write_table
@@ -214,27 +213,18 @@ def test_labelled_rows_keep_their_headers(cli, sheet):
 
 
 def test_the_encoding_reads_a_typed_rule_table_and_spares_an_exported_one(cli, sheet):
-    typed = sheet("word;pattern;sense\nbar;café;bistró\n", "typed.csv", "cp1252")
+    typed = sheet("word;pattern;sense;hits;uses\nbar;café;bistró;7.0;8.0\n", "typed.csv", "cp1252")
     uses = sheet("word\ttext\nbar\tun café au bar\n", encoding="cp1252")
     cli("senses", "rules", typed, "--encoding", "cp1252", "-o", "exported.tsv")
     for rules in (typed, "exported.tsv"):
         cli("senses", "label", rules, uses, "--encoding", "cp1252", "-o", "out.tsv")
-        assert read_table("out.tsv")["predicted"].to_list() == ["bistró"]
+        assert read_table("out.tsv").row(0)[2:5] == ("bistró", "0.8", "café (7 of 8)")
 
 
-@pytest.mark.parametrize("method", ["sparse", "decision-list"])
-def test_a_small_table_needs_no_compiler_and_gets_the_same_labels(method, training):
-    import numba  # noqa: F401  With it loaded, this process compiles every kernel.
-
-    uses, senses = training[0][:40], training[1][:40]
-    write_table(SenseTable.of(uses, senses).frame, "small.tsv")
-    script = f"""
-import sys, polyseme as ps
-from polyseme.cli.senses import flags
-table = ps.senses.read_senses("small.tsv")
-model = flags.estimator("{method}", flags.DEFAULT_METHOD).fit(table.contexts, table.senses)
-print(model.label(table.contexts).write_json(), {{"numba", "sklearn"}} & sys.modules.keys())
-"""
-    shown = subprocess.check_output([sys.executable, "-c", script], text=True)
-    labels = flags.estimator(method, flags.DEFAULT_METHOD).fit(uses, senses).label(uses)
-    assert shown == f"{labels.write_json()} set()\n"
+def test_the_commands_do_not_wait_for_scikit_learn_to_import():
+    command = ["-m", "polyseme", "senses", "evaluate", "train.tsv", "--method", "sparse"]
+    run = subprocess.run(
+        [sys.executable, "-Ximporttime", *command], capture_output=True, check=True
+    )
+    assert b"polyseme.senses.svm" in run.stderr
+    assert b"sklearn" not in run.stderr

@@ -16,7 +16,7 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from polyseme.errors import InputError
-from polyseme.kernels.lazy import lazy_kernel
+from polyseme.kernels.jit import kernel
 from polyseme.senses.context import Context
 from polyseme.senses.features import ABSENT, Features, concat
 from polyseme.senses.surroundings import END, START, Numbers, Surroundings, pattern_tokens
@@ -183,7 +183,7 @@ def _annotations(context: Context) -> Iterator[str]:
     yield from (f"lemma:{lemma}" for lemma in dict.fromkeys(context.lemmas or ()))
 
 
-@lazy_kernel()
+@kernel
 def _entries(
     own: Rows,
     owners: Rows,
@@ -213,7 +213,7 @@ def _entries(
     return entries[:size], values[:size], offsets
 
 
-@lazy_kernel()
+@kernel
 def _summed(
     values: Floats, columns: Rows, bounds: Rows, width: int
 ) -> tuple[Floats, Numbers, Numbers]:

@@ -13,7 +13,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.sparse import csr_array
 
-from polyseme.kernels.lazy import lazy_kernel
+from polyseme.kernels.jit import kernel
 from polyseme.senses.evidence import heaviest, listed
 from polyseme.senses.examples import Reals, presence
 from polyseme.senses.features import Features
@@ -158,7 +158,7 @@ def linear_values(found: csr_array, rarity: Floats) -> Floats:
     return _linear_values(found.data, found.indices, found.indptr, rarity)
 
 
-@lazy_kernel()
+@kernel
 def _linear_values(data: Floats, columns: Numbers, offsets: Numbers, rarity: Floats) -> Floats:
     values = np.empty_like(data)
     for row in range(len(offsets) - 1):

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from polyseme.kernels.lazy import lazy_kernel
+from polyseme.kernels.jit import kernel
 from polyseme.senses.deciders import OTHERWISE, Decider, RuleList
 from polyseme.senses.examples import Examples, Reals
 from polyseme.senses.features import Features, concat
@@ -67,7 +67,7 @@ def learn_rules(
     )
 
 
-@lazy_kernel(passes=2)
+@kernel
 def _best_odds(counts: Reals, prior: Reals, smoothing: Reals) -> tuple[Rows, Reals]:
     """Each feature's best sense by (uses for it + a) / (uses against it + a'), and those odds.
 

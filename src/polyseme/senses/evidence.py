@@ -5,7 +5,7 @@ from functools import lru_cache
 import numpy as np
 from scipy.sparse import csr_array
 
-from polyseme.kernels.lazy import lazy_kernel
+from polyseme.kernels.jit import kernel
 from polyseme.senses.features import ABSENT, Features, concat, distinct
 from polyseme.senses.surroundings import Numbers
 from polyseme.vectors.nearest import Floats, Rows
@@ -48,7 +48,7 @@ def _amount(cents: int) -> str:
     return f"+{cents / 100};"
 
 
-@lazy_kernel()
+@kernel
 def _heaviest(
     values: Floats, columns: Numbers, offsets: Numbers, weights: Floats, best: Rows, rival: Rows
 ) -> tuple[Rows, Floats]:

@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from polyseme.kernels.lazy import lazy_kernel
+from polyseme.kernels.jit import kernel
 from polyseme.vectors.nearest import Rows
 
 Keys = NDArray[np.int64]
@@ -91,7 +91,7 @@ def _empty_slots(keys: int) -> NDArray[np.int32]:
     return np.full(1 << (2 * keys).bit_length(), ABSENT, np.int32)
 
 
-@lazy_kernel()
+@kernel
 def _probe(slots: NDArray[np.int32], known: Keys, keys: Keys, adds: bool) -> Rows:
     """Open addressing: a slot holds a place in `known`. To add keys, pass `known` as `keys`."""
     places, mask = np.empty(len(keys), np.intp), len(slots) - 1
@@ -105,7 +105,7 @@ def _probe(slots: NDArray[np.int32], known: Keys, keys: Keys, adds: bool) -> Row
     return places
 
 
-@lazy_kernel()
+@kernel
 def _hash(text: NDArray[np.uint8], starts: Rows) -> Keys:
     """FNV-1a."""
     keys = np.empty(len(starts) - 1, np.int64)
@@ -117,7 +117,7 @@ def _hash(text: NDArray[np.uint8], starts: Rows) -> Keys:
     return keys
 
 
-@lazy_kernel()
+@kernel
 def _spell(text: NDArray[np.uint8], starts: Rows, recipes: Rows) -> tuple[NDArray[np.uint8], Rows]:
     size = 0
     for part in recipes.ravel():

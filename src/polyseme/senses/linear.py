@@ -53,13 +53,10 @@ class LinearSenses(VectorModel):
 
     def _learn(self, examples: Examples) -> tuple[list[str], Decider]:
         trust = self.strength * (examples.labels >= 0)
-        if self.vectors is None and self.encoder is None:
-            return examples.senses, learn_weights(
-                examples, trust, RARE_SENSE_LIFT, OWN_VECTOR_VALUE
-            )
-        return examples.senses, _with_discriminant(
-            learn_weights(examples, trust, RARE_SENSE_LIFT), examples
-        )
+        is_own = self.vectors is None and self.encoder is None
+        value = OWN_VECTOR_VALUE if is_own else VECTOR_VALUE
+        decider = learn_weights(examples, trust, RARE_SENSE_LIFT, value)
+        return examples.senses, decider if is_own else _with_discriminant(decider, examples)
 
 
 def learn_weights(
@@ -78,9 +75,8 @@ def learn_weights(
     vectors = vector_value * unit_rows(examples.vectors[rows] - centre)
     sizes = np.bincount(labels, trust[rows])
     costs = trust[rows] * sizes.mean() / sizes[labels]
-    sparse, dense, bias = fit_machines(
-        matrix, linear_values(matrix, rarity), vectors, labels, costs
-    )
+    values = linear_values(matrix, rarity)
+    sparse, dense, bias = fit_machines(matrix, values, vectors, labels, costs)
     used = np.flatnonzero(np.bincount(matrix.indices))
     return Weights(
         examples.features if len(used) == len(rarity) else examples.features.take(used),

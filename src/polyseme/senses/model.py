@@ -229,9 +229,9 @@ class SenseModel(Estimator):
         """The labels that this method learns from. Each word needs some."""
         if not any(senses):
             raise InputError("No use has a sense. Label some, or induce senses instead.")
-        rows_of = rows_by_word(contexts).values()
         tally = {
-            contexts[r[0]].word: len({senses[at] for at in r.tolist()} - {None}) for r in rows_of
+            contexts[rows[0]].word: len({senses[row] for row in rows.tolist()} - {None})
+            for rows in rows_by_word(contexts).values()
         }
         if single := [word for word, count in tally.items() if count == 1]:
             warn(f"Only one sense is labelled for {listing(single)}, so every use will get it.")

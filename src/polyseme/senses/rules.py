@@ -111,9 +111,10 @@ def read_rules(path: PathLike, encoding: str | None = None) -> DecisionList:
 
 @lru_cache(maxsize=4096)
 def _count(cell: str) -> int:
-    if not _COUNT.fullmatch(cell.strip()):
+    whole = re.sub(r"[.,]00?$", "", cell.strip())  # A column with gaps is often saved as decimals.
+    if not _COUNT.fullmatch(whole):
         raise InputError(f"'{cell}' is not a count.")
-    return int(re.sub(r"\D", "", cell) or 0)
+    return int(re.sub(r"\D", "", whole) or 0)
 
 
 @lru_cache(maxsize=4096)

@@ -93,7 +93,7 @@ def embedded(space: ContextSpace | None, uses: Sequence[Context], around: Surrou
 
 def _trained(corpus: Corpus, seed: int) -> Vectors:
     """Too few words teach nothing, so each then has a direction of its own."""
-    from polyseme.documents.topic_vectors import topic_vectors  # It loads Numba.
+    from polyseme.documents.topic_vectors import topic_vectors  # Labelling needs no trainer.
 
     if len(corpus.vocabulary) > FEWEST_WORDS:
         is_small = SMALL_TEXT[0] < len(corpus.ids) < SMALL_TEXT[1]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from polyseme.kernels.lazy import lazy_kernel
+from polyseme.kernels.jit import kernel
 from polyseme.senses.context import Context
 from polyseme.text.tokens import Tokenizer
 from polyseme.vectors.nearest import Floats, Rows
@@ -95,7 +95,7 @@ def _scan(texts: list[str]) -> tuple[list[str], Numbers, Rows]:
     return found.words, *_with_marks(codes, lengths, *spans, found.ids, len(found.words))
 
 
-@lazy_kernel()
+@kernel
 def _with_marks(
     codes: NDArray[np.uint32], lengths: Rows, starts: Rows, ends: Rows, ids: Numbers, words: int
 ) -> tuple[Numbers, Rows]:
@@ -117,7 +117,7 @@ def _with_marks(
     return merged[:size], bounds
 
 
-@lazy_kernel()
+@kernel
 def _windows(
     ids: Numbers, bounds: Rows, spelt: Mask, window: int
 ) -> tuple[Numbers, Numbers, Rows, Rows]:

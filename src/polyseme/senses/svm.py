@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
-from polyseme.kernels.lazy import lazy_kernel
+from polyseme.kernels.jit import kernel
 from polyseme.senses.examples import Reals
 from polyseme.vectors.nearest import Floats, Rows
 
@@ -35,7 +35,7 @@ def fit_machines(
     return sparse, dense[:, 1:], dense[:, 0]
 
 
-@lazy_kernel(passes=4)
+@kernel
 def _descend(
     values: Floats,
     columns: NDArray[np.uint32],

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from scipy.sparse import csr_array
 
+from polyseme.documents.embedding import unit_bags
 from polyseme.errors import warn
 from polyseme.progress import note
 from polyseme.senses.context import Context
@@ -116,9 +117,7 @@ def _voices(examples: Examples) -> csr_array:
     uses = examples.present.sum(axis=0)
     loudness = examples.rarity**2 * uses**FREQUENCY_POWER * (uses > 1)
     loudness *= np.where(examples.is_word, 1, POSITIONAL_VOTE)
-    voices = examples.matrix.sqrt().multiply(loudness)
-    lengths = np.sqrt(voices.power(2).sum(axis=1))
-    return csr_array(voices.multiply(1 / np.maximum(lengths, 1e-12)[:, None]))
+    return unit_bags(csr_array(examples.matrix.sqrt().multiply(loudness)))
 
 
 def _votes(examples: Examples, voices: csr_array, labels: Rows) -> tuple[Reals, int]:
