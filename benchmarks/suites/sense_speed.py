@@ -24,7 +24,7 @@ QUICK = 0.5  # Seconds. A quicker call is repeated, and its best time is kept.
 
 def timed(call):
     first = best_of(1, call)
-    repeats = min(20, int(2 * QUICK / first.seconds))
+    repeats = min(20, int(QUICK / first.seconds))
     return min(first, best_of(repeats, call), key=lambda run: run.seconds) if repeats else first
 
 
@@ -156,10 +156,16 @@ def encoder_calls():
         peer.plain_onnx(*find_encoder(ENCODER), THREADS),
     )
     uses = ps.senses.read_senses(semcor_table("large")).contexts
-    for some in (uses[::500], uses[::40]):
+    for some in (uses[::400], uses[::30]):
         texts, spans = [use.text for use in some], [use.span for use in some]
         ours = partial(encoder.encode_targets, texts, spans)
         yield "encode_targets", f"{len(some):,} uses", ours, "onnxruntime", partial(plain, texts)
+
+
+def load_kernels():
+    table = ps.senses.read_senses(semcor_table("small"))
+    for model in (ps.senses.DecisionList(), ps.senses.LinearSenses(), ps.senses.InducedSenses()):
+        model.fit(table.contexts, table.senses).label(table.contexts)
 
 
 def accuracy(size):
@@ -180,17 +186,17 @@ def accuracy(size):
 
 @suite("senses-speed", "Senses: Python calls")
 def calls(data):
-    """Nothing was tuned on these inputs. The uses are from SemCor (Princeton University).
+    """The uses are from SemCor (Princeton University). One setting was chosen on its other words.
 
     The kernels are loaded already. `label` and `explain` give confidence and evidence, which their
     peer does not; `predict` gives senses alone, as it does. `read_senses` checks each row's offsets
     and labels, where pandas only parses. scikit-learn runs a TF-IDF pipeline for each word, with a
-    linear SVM or with self-training.
-    gensim trains skip-gram with
-    Polyseme's settings, for mean vectors that go to the SVM, to label spreading or to k-means.
+    linear SVM or with self-training. gensim trains skip-gram with Polyseme's settings, for mean
+    vectors that go to the SVM, to label spreading or to k-means.
     Plain onnxruntime encodes whole texts, 32 at a time in the order given.
     """
     warnings.simplefilter("ignore")
+    load_kernels()
     with tempfile.TemporaryDirectory() as small, tempfile.TemporaryDirectory() as large:
         pairs = zip(
             table_calls("small", Path(small)), table_calls("large", Path(large)), strict=True
@@ -237,6 +243,8 @@ def commands(data):
 
     `label`, `evaluate` and `rules` use the sparse model.
     """
+    warnings.simplefilter("ignore")
+    load_kernels()
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         pairs = [
