@@ -1,5 +1,6 @@
 """The sense calls and commands beside the pipelines that a user would otherwise write."""
 
+import sys
 import tempfile
 import warnings
 from functools import partial
@@ -23,7 +24,9 @@ QUICK = 0.5  # Seconds. A quicker call is repeated, and its best time is kept.
 
 
 def timed(call):
-    first = best_of(1, call)
+    modules, first = len(sys.modules), best_of(1, call)
+    if len(sys.modules) > modules:  # Imports are no part of a call's time.
+        first = best_of(1, call)
     repeats = min(20, int(QUICK / first.seconds))
     return min(first, best_of(repeats, call), key=lambda run: run.seconds) if repeats else first
 
