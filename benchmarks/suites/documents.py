@@ -129,6 +129,7 @@ def speed(data):
     """Document vectors start from tokens in memory, and gensim's loop gets the same word vectors.
     Its default of normalising each word is off, which makes it faster, and its tokenising is
     not counted against the transformer, which starts from strings. Commands are whole processes.
+    A search is mostly the fixed cost of making a few of SciPy's sparse matrices.
 
     Clustering starts from strings on both sides, and k is given. LSA is scikit-learn's TF-IDF, 100
     dimensions and k-means. For documents of one sentence, such as those on apple and java,

@@ -90,7 +90,8 @@ def wordnet_speed(data):
     """Both sides of a call start from a newly opened WordNet 3.0 (Princeton University), and give
     keys, not glosses. The targets are the ALL set of Raganato et al. (2017). Commands are whole
     processes. Opening WordNet is the same NLTK class on both sides, and is most of `--list`.
-    Labelling a text gives each word its first sense; NLTK's side finds no phrases or sentences.
+    Labelling a text gives each word its first sense. NLTK's side does less: it finds no phrases
+    or sentences, and writes three columns to Polyseme's twelve.
     There is no maintained package to time refining against.
     """
     with unpacked(data, "wordnet-3.0", "all-words") as folder:

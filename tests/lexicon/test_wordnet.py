@@ -47,6 +47,11 @@ def test_content_words_get_their_first_sense(wordnet):
     assert (labelled[3].sense.key, labelled[3].confidence) == (MONEY, 21 / 29)
 
 
+def test_only_the_start_of_an_entry_begins_a_phrase(wordnet):
+    words = ["Sea", "gave", "sea otter", "bank"]
+    assert [wordnet.begins_phrase(start) for start in words] == [True, True, False, False]
+
+
 def test_tags_fix_the_part_of_speech(wordnet, tmp_path):
     (path := tmp_path / "tagged.txt").write_text("We/PRON bank/VERB in/ADP the/DET bank/NOUN\n")
     assert keys(WordNetLabeller(wordnet).label(ps.prepare(path))) == [TILT, MONEY]

@@ -37,37 +37,39 @@ def content_words(corpus: Corpus, wordnet: WordNet) -> Iterator[Target]:
     tagged = corpus.tokenizer.tagger is not None
     tags = [split_tag(word)[1] or "" for word in corpus.vocabulary] if tagged else []
     letters = [part_of_speech(split_sense(tag)[0]) for tag in tags]
-    known = cache(lambda word, pos: bool(wordnet.lemmas(word, pos)))
     begins_phrase = cache(wordnet.begins_phrase)
+
+    @cache
+    def entry(words: str, pos: str | None, several: bool) -> tuple[int, str | None] | None:
+        """The length and the letter of the words as WordNet knows them, if it does."""
+        words = _POSSESSIVE.sub("", words)
+        if several:  # A phrase's part of speech is its first word's only if that is a verb.
+            pos, wanted = pos if pos == "v" else None, _may_be_phrase(words)
+        else:
+            wanted = bool(pos) if tagged else _may_be_content(words)
+        return (len(words), pos) if wanted and wordnet.lemmas(words, pos) else None
+
     for document, (first, last) in enumerate(pairwise(corpus.document_offsets.tolist())):
         name, offsets = corpus.document_names[document], corpus.sentence_offsets[first : last + 1]
         places = corpus.locate(np.arange(offsets[0], offsets[-1]))
-        spans = list(zip(places.start.tolist(), places.end.tolist(), strict=True))
+        starts, ends = places.start.tolist(), places.end.tolist()
         ids = corpus.ids[offsets[0] : offsets[-1]].tolist()
         for number, (at, stop) in enumerate(pairwise((offsets - offsets[0]).tolist())):
             text, found, reached = corpus.sentence_text(first + number), 0, 0
+            prefix = f"d{document:03}.s{number:03}.t"
             for token in range(at, stop):
-                start, pos = spans[token][0], letters[ids[token]] if tagged else None
-                if start < reached:
-                    continue
-                longest, most = 1, min(LONGEST_PHRASE, stop - token)
-                while longest < most and begins_phrase(text[start : spans[token + longest - 1][1]]):
-                    longest += 1
-                for size in range(longest, 0, -1):
-                    word = _POSSESSIVE.sub("", text[start : spans[token + size - 1][1]])
-                    if size > 1:
-                        # A phrase's part of speech is its first word's only if that is a verb.
-                        letter, wanted = pos if pos == "v" else None, _may_be_phrase(word)
-                    else:
-                        letter, wanted = pos, bool(pos) if tagged else _may_be_content(word)
-                    if wanted and known(word, letter):
-                        label, reached = (
-                            f"d{document:03}.s{number:03}.t{found:03}",
-                            start + len(word),
+                start, pos = starts[token], letters[ids[token]] if tagged else None
+                end, farthest = token, min(token + LONGEST_PHRASE, stop) - 1
+                while end < farthest and begins_phrase(text[start : ends[end]]):
+                    end += 1
+                while end >= token and start >= reached:
+                    if known := entry(text[start : ends[end]], pos, end > token):
+                        reached = start + known[0]
+                        yield Target(
+                            f"{prefix}{found:03}", name, text, start, reached, None, known[1]
                         )
-                        yield Target(label, name, text, start, reached, pos=letter)
                         found += 1
-                        break
+                    end -= 1
 
 
 def _may_be_content(word: str) -> bool:

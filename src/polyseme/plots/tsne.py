@@ -44,7 +44,7 @@ def tsne(points: Floats, start: Floats, seed: int, attraction: float = 1) -> Flo
     edges = affinities.indptr.astype(np.int64), affinities.indices.astype(np.int32), affinities.data
     with task("Laying out the map", STEPS) as bar:
         for step in range(STEPS):
-            sample = shuffled.take(np.arange(min(size, REPELLERS)) + step * REPELLERS, mode="wrap")
+            sample = shuffled[(np.arange(min(size, REPELLERS)) + step * REPELLERS) % size]
             repellers = np.ascontiguousarray(layout[sample].T)
             forces = partial(_forces, layout, *edges, repellers, pull, push)
             # Each repeller meets itself once, with a kernel value of one.

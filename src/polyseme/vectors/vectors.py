@@ -104,7 +104,7 @@ class Vectors:
             raise InputError(f"Look vectors up by word. For a row, use vectors.matrix[{word!r}].")
         words, index = list(word), self.vocabulary.index
         rows = np.array([index.get(one, -1) if isinstance(one, str) else -1 for one in words], int)
-        found = self.matrix[rows]
+        found: Floats = self.matrix[rows]
         for place in np.flatnonzero(rows < 0):  # These are spelt another way, or unseen.
             found[place] = self[words[place]]
         return found
@@ -277,7 +277,7 @@ class Vectors:
 
 
 def _listed(terms: Term | Iterable[Term]) -> list[Term]:
-    listed = [terms] if isinstance(terms, str) else list(terms)
+    listed: list[Term] = [terms] if isinstance(terms, str) else list(terms)
     is_one_vector = listed and isinstance(listed[0], (int, float, np.number))
     return [np.asarray(listed)] if is_one_vector else listed
 

@@ -19,6 +19,8 @@ from polyseme.text.records import TABLE_SUFFIXES
 from polyseme.text.tables import check_table_output, write_table
 
 if TYPE_CHECKING:
+    import polars as pl
+
     from polyseme.corpus.corpus import Corpus
     from polyseme.lexicon.labelling import Labelled, WordNetLabeller
     from polyseme.lexicon.wordnet import WordNet
@@ -110,10 +112,10 @@ def wordnet(
             raise InputError("A key file needs distinct ids. Label one XML file at a time.")
         annotated.write_keys(keys, output)
     elif output:
-        _write([_row(found) for found in labelled], output)
+        write_table(_table(labelled), output)
     elif not answers:
-        rows = (_row(found) for found in labelled)
-        return show_rows(rows if as_json else ({n: r[n] for n in _SHOWN} for r in rows), as_json)
+        table = _table(labelled)
+        return show_rows((table if as_json else table.select(_SHOWN)).to_dicts(), as_json)
     return show_facts(facts | ({"output": output} if output else {}), as_json)
 
 
@@ -128,22 +130,20 @@ def _corpus(inputs: list[str], text: TextFlags) -> Corpus:
     return prepare(iter([" ".join(inputs)]), **vars(text))
 
 
-def _row(found: Labelled) -> dict[str, Any]:
-    target, sense = found.target, found.sense
-    return {
-        "id": target.id,
-        "document": target.document,
-        "word": target.word,
-        "lemma": sense and sense.lemma,
-        "pos": sense and sense.pos,
-        "key": sense and sense.key,
-        "gloss": sense and sense.gloss,
-        "confidence": round(found.confidence, 4),
-        "evidence": found.evidence,
-        "start": target.start,
-        "end": target.end,
-        "text": target.text,
-    }
+def _table(labelled: list[Labelled]) -> pl.DataFrame:
+    import polars as pl
+
+    targets, senses = [found.target for found in labelled], [found.sense for found in labelled]
+
+    def columns(items: list[Any], *names: str) -> dict[str, list[Any]]:
+        return {name: [item and getattr(item, name) for item in items] for name in names}
+
+    return pl.DataFrame(
+        columns(targets, "id", "document", "word")
+        | columns(senses, "lemma", "pos", "key", "gloss")
+        | columns(labelled, "confidence", "evidence")
+        | columns(targets, "start", "end", "text")
+    ).with_columns(pl.col("confidence").round(4))
 
 
 def _listed(lexicon: WordNet, words: list[str]) -> list[dict[str, Any]]:
@@ -186,11 +186,7 @@ def _matched(
 def _deliver(rows: list[dict[str, Any]], output: str | None, as_json: bool) -> None:
     if output is None:
         return show_rows(rows, as_json)
-    _write(rows, output)
-    return show_facts({"rows": len(rows), "output": output}, as_json)
-
-
-def _write(rows: list[dict[str, Any]], output: str) -> None:
     import polars as pl
 
     write_table(pl.DataFrame(rows, infer_schema_length=None), output)
+    return show_facts({"rows": len(rows), "output": output}, as_json)
