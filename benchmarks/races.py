@@ -8,7 +8,7 @@ from benchmarks import untuned
 from benchmarks.corpora import prepared
 from benchmarks.harness import CACHE, best_of, process, versus
 
-PATIENCE = 1.5  # A call is repeated until it has had about this many seconds, five times at most.
+PATIENCE = 0.6  # A call is repeated until it has had about this many seconds, five times at most.
 
 
 def command(*arguments):

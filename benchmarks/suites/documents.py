@@ -139,7 +139,7 @@ def speed(data):
         yield from _search_rows(data, name)
     code = f"import sys\n{inspect.getsource(lsa_clusters)}"
     code += "print(lsa_clusters(list(open(sys.argv[1], encoding='utf-8')), 10))"
-    for name in untuned.SMALL, untuned.MEDIUM, untuned.LARGE:
+    for name in untuned.SMALL, untuned.LARGE:
         file = untuned.text_file(name)
         ours = command("cluster", file, "--documents", "line", "-k", 10)
         yield race("`cluster`", name, ours, script(code, file), "LSA")

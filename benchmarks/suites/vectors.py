@@ -53,7 +53,8 @@ def queries(data):
     """Both tools hold the same matrix, and its norms are computed beforehand. A single neighbour
     query or analogy spends its time inside the same BLAS call on both sides, a product of matrix
     and vector (three for 3CosMul) that is bound by memory. With a small
-    vocabulary few test items can be answered, and evaluating is mostly reading the file.
+    vocabulary, the fixed cost of NumPy's calls counts as much, and evaluating is mostly reading the
+    file, as few of its items can be answered.
     "Same" is the share of answers that are the same, or else the two scores. The word pairs are
     MEN (Bruni et al.) and the analogies are by Mikolov et al. Commands are whole processes, and
     gensim maps its own format into memory.

@@ -173,7 +173,6 @@ def report(data):
     """Whole processes, from raw text, training included. No peer makes such a report."""
     inputs = {
         SMALL: [text_file(SMALL), "--documents", "line"],
-        MEDIUM: [text_file(MEDIUM), "--documents", "line"],
         "Slate": [data / "corpora" / CORPORA["Slate"]],
     }
     with tempfile.TemporaryDirectory() as folder:
