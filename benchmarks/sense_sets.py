@@ -22,7 +22,7 @@ FILES = {
 }
 SEMCOR = {
     "small": lambda word, uses: word in ("plant", "board", "film"),
-    "large": lambda word, uses: 300 <= uses <= 2000,
+    "large": lambda word, uses: 400 <= uses <= 2000,
 }
 
 
