@@ -26,6 +26,14 @@ class CtrlC(Listener, Task):
             os.kill(os.getpid(), signal.SIGINT)
 
 
+@pytest.fixture(autouse=True)
+def _ctrl_c_is_heard():
+    """A shell's background job starts with it ignored."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
+
+
 def interrupt(corpus, settings, **options):
     with reporting_to(CtrlC(7)), pytest.raises(KeyboardInterrupt):
         ps.train(corpus, settings, **options)
