@@ -1,11 +1,11 @@
 """scikit-learn's protocol for settings, without the second that it takes to import."""
 
 from dataclasses import dataclass, fields, replace
-from numbers import Integral, Real
 from typing import Any, Self
 
 from polyseme.errors import SettingError, listing
 from polyseme.senses.collocations import LONGEST_NGRAM
+from polyseme.training.settings import checked
 
 LIMITS: dict[str, tuple[float, float]] = {
     "threshold": (0.0, 1.0),
@@ -37,12 +37,7 @@ class Estimator:
     def check_settings(self) -> None:
         for name, value in self.get_params().items():
             if name in LIMITS and not (name == "k" and value is None):
-                least, most = LIMITS[name]
-                kind, noun = (Integral, "whole number") if type(most) is int else (Real, "number")
-                if not isinstance(value, kind) or not least <= float(value) <= most:
-                    raise SettingError(
-                        f"{name} must be a {noun} from {least:,} to {most:,}, not {value!r}."
-                    )
+                checked(name, value, *LIMITS[name])
 
     def __sklearn_clone__(self) -> Self:
         """Settings are shared and not cloned, so a fitted model that gives the seeds stays so."""
