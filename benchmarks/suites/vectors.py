@@ -193,7 +193,7 @@ def vector_files(data):
             for job, (ours, theirs) in _file_jobs(name, vectors, Path(folder)).items():
                 yield race(job, described(name, vectors), ours, theirs, "gensim")
         for name, vectors in (sets | {"Random": random_vectors(400_000, 300)}).items():
-            for to in ["word2vec"] * (name in sets) + ["word2vec-binary"]:
+            for to in "word2vec", "word2vec-binary":
                 ps.export(vectors, path, to)
                 yield _read_row(path, to, described(name, vectors))
         write_fasttext(sets[LARGE].words, path)
