@@ -1,9 +1,11 @@
 """Run benchmark suites, print their rows, and rewrite their sections of docs/benchmarks.md."""
 
 import argparse
+import compileall
 import importlib
 import os
 import pkgutil
+import sysconfig
 from pathlib import Path
 
 from benchmarks import page, suites
@@ -11,7 +13,8 @@ from benchmarks.harness import SUITES
 
 
 def main():
-    for name in "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE":  # These would slow the peers' BLAS.
+    # These would slow the peers' BLAS and imports.
+    for name in "OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE", "PYTHONDONTWRITEBYTECODE":
         os.environ.pop(name, None)
     for module in pkgutil.iter_modules(suites.__path__):
         importlib.import_module(f"{suites.__name__}.{module.name}")
@@ -21,6 +24,7 @@ def main():
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - set(SUITES):
         parser.error(f"no such suite: {', '.join(sorted(unknown))}")
+    compileall.compile_dir(sysconfig.get_path("purelib"), quiet=2, workers=0)  # As pip does.
     for name in arguments.names or SUITES:
         rows = []
         for row in SUITES[name].rows(arguments.data):

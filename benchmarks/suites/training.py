@@ -109,26 +109,25 @@ def methods(data):
         yield {"Method": label} | timing | beside(ours.result, theirs.result)
 
 
+def row(name, job, ours, theirs, peer):
+    quality = beside(over_seeds([ours.result]), over_seeds([theirs.result]))
+    return {"Text": name, "Job": job} | versus(ours, theirs, peer) | quality
+
+
 @suite("training-untuned", "Training on other text")
 def training_untuned(data):
     """The inaugural addresses (0.14M words) and the GCIDE dictionary (5.7M), on which nothing was
     tuned. Methods and peers are set as in the tables above, at window 5, but GloVe has 5 epochs and
     subwords have 2. "Continued" goes on from skip-gram vectors of the film reviews, for 2 epochs.
-    The commands are whole processes from raw text, beside a gensim script. With no options the two
-    do different work: Polyseme makes more passes, at a wider window. Scores read Polyseme / peer;
-    those of the small text are mostly chance.
+    Scores read Polyseme / peer; those of the small text are mostly chance.
     """
     (skipgram, skipgram_options), (cbow, cbow_options) = (
         peers.matched(kind, 5, 100) for kind in (ps.SkipGram, ps.CBOW)
     )
     glove, svd, subwords = ps.GloVe(window=5, epochs=5), ps.SVD(window=5), peers.like_fasttext(2)
     earlier_corpus, earlier_tokens = prepared(data, untuned.MEDIUM)
-    start, output = CACHE / "start.vectors", CACHE / "command.vectors"
+    start = CACHE / "start.vectors"
     ps.train(earlier_corpus, skipgram, output=start)
-
-    def row(name, job, ours, theirs, peer):
-        quality = beside(over_seeds([ours.result]), over_seeds([theirs.result]))
-        return {"Text": name, "Job": job} | versus(ours, theirs, peer) | quality
 
     for name in untuned.SMALL, untuned.LARGE:
         corpus, tokens = prepared(data, name)
@@ -145,6 +144,15 @@ def training_untuned(data):
         ours = measure(peers.polyseme_continued, data, start, corpus, settings)
         theirs = measure(peers.gensim_continued, data, earlier_tokens, tokens, **options)
         yield row(name, "Continued", ours, theirs, "gensim")
+
+
+@suite("train-command", "The train command")
+def train_command(data):
+    """Whole processes from raw text, beside a gensim script. With no options the two do different
+    work: Polyseme makes more passes, at a wider window. Scores read Polyseme / gensim.
+    """
+    output = CACHE / "command.vectors"
+    for name in untuned.SMALL, untuned.LARGE:
         for job, flags, sg in [
             ("`train`, skip-gram for 5 epochs", "--window 5 --negative 5 --epochs 5 --dim 100", 1),
             ("`train`, no options", "", 0),
