@@ -23,6 +23,7 @@ from polyseme.text import files, items, records, sources
 from polyseme.text.contractions import ELISIONS
 from polyseme.text.pieces import Piece
 from polyseme.text.scripts import check_elisions, check_spacing
+from polyseme.text.stop_words import ENGLISH
 from polyseme.text.tables import read_words
 from polyseme.text.tagged import only_tagged
 from polyseme.text.tokens import GIVEN_TAGS, Tokenizer
@@ -211,9 +212,7 @@ def _encoded(
 def _tokenizer(settings: TextOptions, has_tags: bool) -> Tokenizer:
     stop_words: Any = settings.stop_words or ()
     if isinstance(stop_words, str) and stop_words == "english":
-        from sklearn.feature_extraction.text import ENGLISH_STOP_WORDS
-
-        stop_words = ENGLISH_STOP_WORDS
+        stop_words = ENGLISH
     elif isinstance(stop_words, str | os.PathLike):
         if not os.path.exists(stop_words):
             raise SettingError(

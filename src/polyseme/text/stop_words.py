@@ -1,4 +1,8 @@
-"""English words that say nothing of a topic."""
+"""English words that say nothing of a topic.
+
+scikit-learn's list lacks the contractions, which are tokens here, and holds words such as
+"interest", "bill" and "system".
+"""
 
 _KINDS = {
     "determiners": """a all an another any both each either enough every few least less many more

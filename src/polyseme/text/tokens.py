@@ -120,9 +120,10 @@ class Tokenizer:
 
     def tokenize(self, text: str) -> list[str]:
         """The tokens of one text. Tags come from a tagger, so they are not added here."""
-        if len(text) > _SHORT_TEXT or self.tokenized or self.phrases or not text.isascii():
-            return self._tokens([text]).tolist()
-        return self._rewritten(self.fold(ASCII_WORD.findall(text)))
+        is_plain = len(text) <= _SHORT_TEXT and not (self.tokenized or self.phrases)
+        if is_plain and text.isascii() and (folded := self._folded(text)).isascii():
+            return self._rewritten(ASCII_WORD.findall(folded))
+        return self._tokens([text]).tolist()
 
     def scan(self, texts: Sequence[str]) -> Scan:
         """Tokenise many texts at once, keeping each token's place."""
