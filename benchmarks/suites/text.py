@@ -120,10 +120,6 @@ def text(data):
     """Imports are not counted, but tagging includes the start of its worker processes. gensim's
     `Phrases` makes one pass, so it joins two words; Polyseme's two rounds join up to four. Tagging
     spends nearly all its time inside spaCy on both sides.
-
-    Slate is from the Open American National Corpus, and AG News from Gulli and Zhang et al. The
-    inaugural addresses and Pang and Lee's film reviews come from NLTK's data, and GCIDE is the GNU
-    dictionary of English.
     """
     archive, news = data / "corpora/slate.tar.xz", data / "clustering/ag-news.csv.xz"
     with tempfile.TemporaryDirectory() as folder, tarfile.open(archive) as packed:

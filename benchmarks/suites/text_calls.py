@@ -28,6 +28,10 @@ sentences = [simple_preprocess(s) for line in lines for s in punkt.tokenize(line
 FROM_TEXT = LINES + "words = [word for line in lines for word in simple_preprocess(line)]\n"
 FROM_TOKENS = "import sys, nltk; words = open(sys.argv[1], encoding='utf-8').read().split()\n"
 BUILD = "from gensim.models import Word2Vec; Word2Vec().build_vocab"
+DROP = """
+from gensim.parsing.preprocessing import STOPWORDS
+words = [word for word in words if word not in STOPWORDS]
+"""
 COUNT = "print(nltk.FreqDist(words).most_common(20))"
 LOOK_UP = f"nltk.Text(words).concordance('{WORD}')"
 COLLOCATE = f"""
@@ -53,6 +57,10 @@ def commands(data, name, folder):
             ("build_vocab", f"import sys; {BUILD}(corpus_file=sys.argv[1])", tokens),
         ),
         "stats TEXT": (["stats", text], ("simple_preprocess, FreqDist", FROM_TEXT + COUNT, text)),
+        "stats TEXT --stop-words": (
+            ["stats", text, "--stop-words", "english"],
+            ("simple_preprocess, FreqDist", FROM_TEXT + DROP + COUNT, text),
+        ),
         "stats CORPUS": (["stats", corpus], ("NLTK FreqDist", FROM_TOKENS + COUNT, tokens)),
         "stats CORPUS --collocates": (
             ["stats", corpus, "--collocates", WORD],
@@ -167,9 +175,6 @@ def text_calls(data):
 
     The calls that make a corpus do more than their peers. They write the text, each token's place
     in it and checksums to disk, and `save` waits until the disk has them.
-
-    The texts are NLTK's US inaugural addresses (0.1M words) and the GNU Collaborative International
-    Dictionary of English (5.7M words, in entries of about 45).
     """
     with tempfile.TemporaryDirectory() as folder:
         for name, repeats in REPEATS.items():

@@ -116,8 +116,7 @@ def row(name, job, ours, theirs, peer):
 
 @suite("training-untuned", "Training on other text")
 def training_untuned(data):
-    """The inaugural addresses (0.14M words) and the GCIDE dictionary (5.7M), on which nothing was
-    tuned. Methods and peers are set as in the tables above, at window 5, but GloVe has 5 epochs and
+    """Methods and peers are set as in the tables above, at window 5, but GloVe has 5 epochs and
     subwords have 2. "Continued" goes on from skip-gram vectors of the film reviews, for 2 epochs.
     Scores read Polyseme / peer; those of the small text are mostly chance.
     """

@@ -52,9 +52,10 @@ def both_scores(ours, theirs):
 def queries(data):
     """Both tools hold the same matrix, and its norms are computed beforehand. A single neighbour
     query or analogy spends its time inside the same BLAS call on both sides, a product of matrix
-    and vector (three for 3CosMul) that is bound by memory. With a small
-    vocabulary, the fixed cost of NumPy's calls counts as much, and evaluating is mostly reading the
-    file, as few of its items can be answered.
+    and vector (three for 3CosMul) that is bound by memory. With a small vocabulary, the fixed cost
+    of NumPy's calls counts as much, and evaluating is mostly reading the file, as few of its items
+    can be answered.
+
     "Same" is the share of answers that are the same, or else the two scores. The word pairs are
     MEN (Bruni et al.) and the analogies are by Mikolov et al. Commands are whole processes, and
     gensim maps its own format into memory.
@@ -113,13 +114,18 @@ def _searches(vectors, keyed):
 
 def _other_queries(vectors, keyed, judgements):
     words = _spread(vectors, 1000)
-    triples = _triples(words)
+    triples, matrix = _triples(words), vectors[words]
     questions, men = judgements / "questions-words.txt", judgements / "men.txt"
     return {
         "200 analogies by 3CosAdd, one by one": (
             lambda: [vectors.analogy(*triple) for triple in triples[:200]],
             lambda: [keyed.most_similar([b, c], [a]) for a, b, c in triples[:200]],
             same_lists,
+        ),
+        "The rows nearest to 1,000 vectors": (
+            lambda: vectors.nearest(matrix, 10)[1],
+            lambda: [[score for _, score in keyed.similar_by_vector(row)] for row in matrix],
+            same_numbers,
         ),
         "The vectors of 1,000 words": (lambda: vectors[words], lambda: keyed[words], same_numbers),
         "1,000 cosines, one by one": (
@@ -181,10 +187,11 @@ def write_fasttext(words, path):
 def vector_files(data):
     """Files are in the page cache. Polyseme's writes are flushed to the disk, and gensim's are not,
     so saving in the tool's own format waits on the system. Opening it is NumPy's memory map and
-    the norms that queries need, on both sides. GloVe's format and the Projector's are word2vec's
-    text without the header, read and written by the same code. `to_gensim` and `from_gensim` are
-    NumPy's copy of the matrix, and their peer is gensim's `add_vectors`. Each read of the second
-    table runs in a fresh process, and its fastText model has 500,000 buckets.
+    the norms that queries need, on both sides; Polyseme also checks each file's checksum. The
+    Projector's peer is gensim writing the same numbers in GloVe's format, which is read by the
+    same code as word2vec's text. `to_gensim` and `from_gensim` are NumPy's copy of the matrix, and
+    their peer is gensim's `add_vectors`. Each read of the second table runs in a fresh process,
+    and its fastText model has 500,000 buckets.
     """
     sets = untuned_vectors()
     with tempfile.TemporaryDirectory() as folder:
@@ -223,6 +230,14 @@ def _file_jobs(name, vectors, folder):
         "Write word2vec-binary": (
             partial(ps.export, vectors, out, "word2vec-binary"),
             partial(write, binary=True),
+        ),
+        "Write GloVe": (
+            partial(ps.export, vectors, out, "glove"),
+            partial(write, write_header=False),
+        ),
+        "Write for the Projector": (
+            lambda: ps.export(vectors, tempfile.mkdtemp(dir=folder), "projector"),
+            partial(write, write_header=False),
         ),
         "To gensim": (partial(ps.to_gensim, vectors), add_vectors),
         "From gensim": (partial(ps.from_gensim, keyed), add_vectors),
