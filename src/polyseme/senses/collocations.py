@@ -66,7 +66,10 @@ class Collocations:
         # These belong to one context each, and go first: a tie between rules is theirs to win.
         rows = np.array([row for row, _ in notes], np.intp)
         owners = np.concatenate((spelt.repeat(len(_spans(ngram))), spelt, rows))
-        own = np.roll(np.arange(2 * len(tokens), len(names)), len(recipes))
+        first_ngram = len(names) - len(recipes)
+        own = np.concatenate(
+            (np.arange(first_ngram, len(names)), np.arange(2 * len(tokens), first_ngram))
+        )
         order = owners.argsort(kind="stable")
         window = around.ids, around.places, around.closeness(), around.offsets
         entries = _entries(own[order], owners[order], *window, around.words, len(tokens))
@@ -136,6 +139,7 @@ def _pattern_parts(piece: str) -> list[str]:
     return [token for at, part in pieces for token in ([part] if at % 2 else pattern_tokens(part))]
 
 
+@cache
 def _spans(ngram: int) -> list[list[int]]:
     """The places that each positional feature looks at."""
     runs = [

@@ -47,6 +47,10 @@ class Context:
                 f"The offsets {self.start} to {self.end} mark nothing in a text of "
                 f"{len(self.text)} characters."
             )
+        if self.tags is not None or self.lemmas is not None:
+            self._check_notes()
+
+    def _check_notes(self) -> None:
         for name, items in (("tags", self.tags), ("lemmas", self.lemmas)):
             if items is not None and len(items) != len(self.text.split()):
                 words = len(self.text.split())

@@ -90,8 +90,9 @@ class Weights:
 
     def decide(self, found: csr_array, vectors: Floats) -> Decisions:
         found.data = linear_values(found, self.rarity)
+        points = unit_rows(vectors - self.centre) if len(self.centre) else vectors
         # Not a matrix product, whose rounding would depend on the rows that a context comes with.
-        from_vector = np.einsum("nd,dk->nk", unit_rows(vectors - self.centre), self.dense)
+        from_vector = np.einsum("nd,dk->nk", points, self.dense)
         odds = softmax(SHARPNESS * (found @ self.sparse + from_vector + self.bias))
         merged = odds @ (self.sense[:, None] == np.arange(self.sense.max() + 1))
         sense, each = merged.argmax(axis=1), np.arange(len(merged))

@@ -34,7 +34,7 @@ class Features:
     def of(cls, names: Sequence[str], before: str = "", after: str = "") -> "Features":
         lines = before + f"{after}\n{before}".join(names) + f"{after}\n" if names else ""
         text = np.frombuffer(bytearray(lines, "utf-8", "replace"), np.uint8)
-        starts = np.concatenate(([0], np.flatnonzero(text == _LINE_BREAK) + 1))
+        starts = np.concatenate(([0], (text == _LINE_BREAK).nonzero()[0] + 1))
         if len(starts) > len(names) + 1:  # A target of two words may span a line break.
             return cls.of([name.replace("\n", " ") for name in names], before, after)
         return cls(text, starts)
@@ -69,9 +69,11 @@ class Features:
 
 
 def concat(*parts: Features) -> Features:
-    shifts = accumulate((len(part.text) for part in parts), initial=0)
-    ends = [part.starts[1:] + shift for part, shift in zip(parts, shifts, strict=False)]
-    return Features(np.concatenate([part.text for part in parts]), np.concatenate([[0], *ends]))
+    shifts = accumulate(len(part.text) for part in parts)
+    ends = [part.starts[1:] + shift for part, shift in zip(parts[1:], shifts, strict=False)]
+    return Features(
+        np.concatenate([part.text for part in parts]), np.concatenate([parts[0].starts, *ends])
+    )
 
 
 def distinct(keys: Keys) -> tuple[Rows, Rows]:

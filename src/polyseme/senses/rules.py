@@ -18,6 +18,7 @@ from polyseme.senses.spelling import fold, other_spellings
 from polyseme.storage.files import PathLike
 from polyseme.text.files import display_name
 from polyseme.text.tables import LINE, read_table
+from polyseme.vectors.nearest import Floats, Rows
 
 NEEDED, OPTIONAL = ("word", "pattern", "sense"), ("aliases", "score", "hits", "uses", "window")
 _COUNT = re.compile(r"\d{0,12}|\d{1,3}([,.\s]\d{3}){1,3}")  # Spreadsheets may group the digits.
@@ -32,7 +33,7 @@ def rule_table(model: SenseModel, word: str | None = None) -> pl.DataFrame:
     ('bank', '*', 'shore', 0.0, 2, 3)
     """
     words = model.words_.values() if word is None else [model.word(word)]
-    table = pl.concat([_rules(known) for known in words], how="diagonal_relaxed")
+    table = pl.concat([_rules(known) for known in words], how="diagonal")
     if {"feature", "pattern"} <= set(table.columns):  # Some words have one sense, so one rule.
         named = table.with_columns(feature=pl.coalesce("feature", "pattern"))
         return named.drop("pattern", "score", "hits", "uses")
@@ -46,7 +47,7 @@ def rule_table(model: SenseModel, word: str | None = None) -> pl.DataFrame:
 
 
 def _rules(known: WordModel) -> pl.DataFrame:
-    decider, senses = known.decider, pl.Series([*known.senses, None])
+    decider, senses = known.decider, pl.Series([*known.senses, None], dtype=pl.String)
     if isinstance(decider, RuleList):
         kind, sense, order = "pattern", decider.sense, np.flatnonzero(decider.sense != NO_ANSWER)
         facts: dict[str, Any] = {"score": decider.score, "hits": decider.hits, "uses": decider.uses}
@@ -55,15 +56,23 @@ def _rules(known: WordModel) -> pl.DataFrame:
         parents = np.array([*decider.features.tolist(), known.word])[decider.parent]
         facts = {"parent": parents, "distance": decider.distance}
     else:
-        runner_up, top = np.sort(decider.sparse, axis=1)[:, -2:].T
-        kind, sense = "feature", decider.sense[decider.sparse.argmax(axis=1)]
-        order, facts = np.argsort(runner_up - top), {"weight": top - runner_up}
+        best, lead = _leads(decider.sparse)
+        kind, sense = "feature", decider.sense[best]
+        order, facts = np.argsort(-lead), {"weight": lead}
     columns = {
         "word": pl.Series([known.word]).new_from_index(0, len(order)),
         kind: pl.Series(decider.features.take(order).tolist(), dtype=pl.String),
-        "sense": senses.gather(sense[order]),
+        "sense": senses[sense[order]],
     }
     return pl.DataFrame(columns | {name: _rounded(values[order]) for name, values in facts.items()})
+
+
+def _leads(weights: Floats) -> tuple[Rows, Floats]:
+    """Each row's heaviest column, and how far it is ahead of the next."""
+    best, columns = weights.argmax(axis=1), weights.T.copy()  # NumPy is slow along short rows.
+    top = columns.max(axis=0)
+    columns[best, np.arange(len(best))] = -np.inf
+    return best, top - columns.max(axis=0)
 
 
 def _rounded(values: Any) -> Any:
@@ -88,10 +97,12 @@ def read_rules(path: PathLike, encoding: str | None = None) -> DecisionList:
     rules: dict[str, dict[str, tuple[str, str, float, int, int]]] = {}
     forms: dict[str, list[str]] = {}
     windows = set()
-    for word, typed, sense, aliases, *cells, line in table.select(*NEEDED, *OPTIONAL, LINE).rows():
+    columns = (table[name].to_list() for name in (*NEEDED, *OPTIONAL, LINE))
+    for word, typed, sense, aliases, *cells, window, line in zip(*columns, strict=True):
         try:
             pattern = OTHERWISE if typed.strip() == OTHERWISE else read_pattern(typed)
-            score, (hits, uses, window) = _score(cells[0]), map(_count, cells[1:])
+            score, hits, uses = _score(cells[0]), _count(cells[1]), _count(cells[2])
+            windows.add(_count(window))
             if not (word.strip() and sense.strip()):
                 raise InputError("A rule needs a word and a sense.")
             if not 0 <= hits <= uses:
@@ -100,12 +111,12 @@ def read_rules(path: PathLike, encoding: str | None = None) -> DecisionList:
             raise InputError(f"{name}, line {line}: {error}") from error
         rule = (word.strip(), sense.strip(), score, hits, uses)
         rules.setdefault(fold(word), {}).setdefault(pattern, rule)
-        forms.setdefault(fold(word), []).extend(aliases.split(","))
-        windows.add(window)
-    ngram = max(ngram_of(pattern) for listed in rules.values() for pattern in listed)
+        if aliases:
+            forms.setdefault(fold(word), []).extend(aliases.split(","))
+    ngram = max(map(ngram_of, set().union(*rules.values())))
     model = DecisionList(window=max(windows) or DecisionList().window, ngram=max(ngram, 1))
     model.space_ = None
-    model.words_ = {word: _word(listed, forms[word]) for word, listed in rules.items()}
+    model.words_ = {word: _word(listed, forms.get(word, [])) for word, listed in rules.items()}
     return model
 
 

@@ -21,6 +21,7 @@ START, END = "<start>", "<end>"
 LONGEST_STEP = 25  # Characters allowed for each token of the window, so that long texts stay cheap.
 DECAY = 0.6
 
+_TOKENIZER = Tokenizer()
 _MARK_NUMBERS = np.full(ord(MARKS[-1]) + 1, -1, np.int32)
 _MARK_NUMBERS[list(map(ord, MARKS))] = np.arange(len(MARKS))
 
@@ -88,7 +89,7 @@ def pattern_tokens(text: str) -> list[str]:
 def _scan(texts: list[str]) -> tuple[list[str], Numbers, Rows]:
     """The words; the ids of words and of marks, in order; each text's first token."""
     joined = "\n".join(texts)
-    found = Tokenizer().words(joined)
+    found = _TOKENIZER.words(joined)
     codes = np.frombuffer(joined.encode("utf-32-le", "replace"), np.uint32)
     lengths = np.fromiter(map(len, texts), np.intp, len(texts))
     spans = np.ascontiguousarray(found.starts), np.ascontiguousarray(found.ends)

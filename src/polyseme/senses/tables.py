@@ -171,13 +171,24 @@ def _roles(found: Iterable[str], headers: Mapping[str, Sequence[str]]) -> dict[s
     return {role: names[0] for role, names in choices.items() if names}
 
 
-def _context(aliases: dict[str, tuple[str, ...]], *cells: str) -> Context:
-    word, text, first, last, document, tags, lemmas = cells
+def _context(
+    aliases: dict[str, tuple[str, ...]],
+    word: str,
+    text: str,
+    first: str,
+    last: str,
+    document: str,
+    tags: str,
+    lemmas: str,
+) -> Context:
     word, start, end = word.strip(), _offset(first), _offset(last)
     if start is None and end is None and fold(word) in aliases:
         start, end = find_target(text, word, aliases[fold(word)]) or (None, None)
-    notes = tuple(tags.split()) or None, tuple(lemmas.split()) or None
-    return Context(text, word, start, end, document.strip() or None, *notes)
+    return Context(text, word, start, end, document.strip() or None, _items(tags), _items(lemmas))
+
+
+def _items(cell: str) -> tuple[str, ...] | None:
+    return (tuple(cell.split()) or None) if cell else None
 
 
 @lru_cache(maxsize=4096)
@@ -192,17 +203,20 @@ def _offset(cell: str) -> int | None:
 def _check_targets(table: SenseTable, aliases: dict[str, tuple[str, ...]], name: str) -> None:
     """Refuse offsets that miss the word. An irregular form, such as "ran" for run, is accepted."""
     absent, strange = [], []
+    forms: dict[tuple[str, str], None] = {}
     for row, use in enumerate(table.contexts):
         if use.start is None:
             absent.append(row)
-        elif not is_form(use.target, use.word, aliases.get(fold(use.word), ())):
-            strange.append((row, use, find_target(use.text, use.word, near=use.start)))
-    # A spelling is believed if it is all that some text has to offer.
-    forms = dict.fromkeys((use.word, fold(use.target)) for _, use, span in strange if span is None)
+        elif not is_form(target := use.target, use.word, aliases.get(fold(use.word), ())):
+            form = use.word, fold(target)
+            strange.append((row, use, use.start, form))
+            # A spelling is believed if it is all that some text has to offer.
+            if form not in forms and find_target(use.text, use.word) is None:
+                forms[form] = None
     wrong = [
-        (row, use, span)
-        for row, use, span in strange
-        if _cuts_a_word(use) or (use.word, fold(use.target)) not in forms
+        (row, use, find_target(use.text, use.word, near=start))
+        for row, use, start, form in strange
+        if form not in forms or _cuts_a_word(use)
     ]
     for row, use, span in wrong:
         if span is None or _cuts_a_word(use) or len(wrong) > SLIPS * len(table):
@@ -225,5 +239,9 @@ def _check_targets(table: SenseTable, aliases: dict[str, tuple[str, ...]], name:
 
 def _cuts_a_word(use: Context) -> bool:
     before, after = use.text[: use.start][-1:], use.text[use.end :][:1]
-    edges = (before + use.target[0], use.target[-1] + after)
-    return use.target != use.target.strip() or any(len(e) > 1 and e.isalnum() for e in edges)
+    target = use.target
+    return (
+        target != target.strip()
+        or (before.isalnum() and target[0].isalnum())
+        or (after.isalnum() and target[-1].isalnum())
+    )

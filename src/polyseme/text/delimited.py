@@ -4,7 +4,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, islice, repeat
 from typing import TypeAlias
 
 from polyseme.errors import InputError
@@ -40,7 +40,7 @@ def _separator(sample: list[str], usual: str, is_column: Callable[[str], bool]) 
 
     def fit(separator: str) -> tuple[bool, float, bool, int]:
         rows = [line.split("\t") for line in lines]
-        if separator != "\t" or any(line.startswith('"') or '\t"' in line for line in lines):
+        if separator != "\t" or any(map(_opens_quote, lines)):
             parsed = list(_reader(lines, separator, strict=False))
             rows = max(parsed, rows, key=_regularity) if separator == "\t" else parsed
         named = any(len(row) > 1 and any(map(is_column, row)) for row in rows[:1])
@@ -49,7 +49,10 @@ def _separator(sample: list[str], usual: str, is_column: Callable[[str], bool]) 
 
     if not lines or is_column(lines[0].strip('"')):
         return _ONE_COLUMN
-    (named, share, is_usual, _), best = max((fit(mark), mark) for mark in SEPARATORS)
+    if (usual_fit := fit(usual))[:2] == (True, 1):  # No other could do better.
+        return usual
+    others = ((fit(mark), mark) for mark in SEPARATORS if mark != usual)
+    (named, share, is_usual, _), best = max((usual_fit, usual), *others)
     return best if named or share >= (0.5 if is_usual else 0.7) else _ONE_COLUMN
 
 
@@ -95,19 +98,25 @@ def _quoted_rows(lines: Iterator[str], name: str, separator: str, first: int = 1
 
 def _tab_rows(lines: Iterator[str], name: str) -> Grid:
     """Most tab-separated files have no quoting, so a quote mark is text until shown otherwise."""
-    number, tabs = 0, 0
+    number, width = 0, 1
     for number, line in enumerate(lines, 1):
-        if line.startswith('"') or '\t"' in line:
+        if _opens_quote(line):
             sample = [line, *islice(lines, _QUOTING_SAMPLE_LINES)]
             lines = chain(sample, lines)
-            if _is_quoted(sample, tabs):
+            if _is_quoted(sample, width - 1):
                 yield from _quoted_rows(lines, name, "\t", number)
                 return
             break
-        tabs = max(tabs, line.count("\t"))
-        yield number, line.split("\t")
-    for offset, line in enumerate(lines):
-        yield number + offset, line.split("\t")
+        cells = line.split("\t")
+        if len(cells) > width:
+            width = len(cells)
+        yield number, cells
+    yield from enumerate(map(str.split, lines, repeat("\t")), number)
+
+
+def _opens_quote(line: str) -> bool:
+    # One character is found much sooner than two, and most lines have no quote mark.
+    return '"' in line and (line[0] == '"' or '\t"' in line)
 
 
 def _is_quoted(sample: list[str], tabs_above: int) -> bool:

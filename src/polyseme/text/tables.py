@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Collection
+from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -44,26 +45,29 @@ def read_table(
     >>> read_table(pl.DataFrame({"Word ": ["NA", None]}), columns=["word"]).rows(named=True)
     [{'word': 'NA', '_line': 1}, {'word': '', '_line': 2}]
     """
+    if records.is_frame(source):
+        rows = records.frame_records(source, () if keep_headers else columns)
+        return _gathered(rows, "The table")
+    if not isinstance(source, str | os.PathLike):
+        raise InputError(f"Expected a table's path or a data frame, not {type(source).__name__}.")
+    name = display_name(source)
+    with open_binary(source) as stream:
+        rows = records.read_records(stream, name, encoding, columns, header, None, keep_headers)
+        return _gathered(rows, name)
+
+
+def _gathered(numbered: records.Records, name: str) -> pl.DataFrame:
     import polars as pl
 
-    if records.is_frame(source):
-        name = "The table"
-        rows = list(records.frame_records(source, () if keep_headers else columns))
-    elif isinstance(source, str | os.PathLike):
-        name = display_name(source)
-        with open_binary(source) as stream:
-            rows = list(
-                records.read_records(
-                    stream, name, encoding, columns, header, keep_headers=keep_headers
-                )
-            )
-    else:
-        raise InputError(f"Expected a table's path or a data frame, not {type(source).__name__}.")
+    lines, rows = [], []
+    for line, row in numbered:  # Kept as pairs, they would keep the garbage collector busy.
+        lines.append(line)
+        rows.append(row)
     if not rows:
         raise InputError(f"{name} is empty: it has no rows.")
-    names = dict.fromkeys(key for _, record in rows for key in record if key != LINE)
-    cells = [pl.Series(key, [row.get(key) or "" for _, row in rows], pl.String) for key in names]
-    return pl.DataFrame([*cells, pl.Series(LINE, [line for line, _ in rows], pl.Int64)])
+    names = [key for key in dict.fromkeys(chain.from_iterable(rows)) if key != LINE]
+    cells = [pl.Series(key, [row.get(key) or "" for row in rows], pl.String) for key in names]
+    return pl.DataFrame([*cells, pl.Series(LINE, lines, pl.Int64)])
 
 
 def read_words(path: PathLike, encoding: str | None = None) -> list[str]:
