@@ -89,7 +89,8 @@ def all_words_quality(data):
 def wordnet_speed(data):
     """Both sides of a call start from a newly opened WordNet 3.0 (Princeton University), and give
     keys, not glosses. The targets are the ALL set of Raganato et al. (2017). Commands are whole
-    processes. Opening WordNet is the same NLTK class on both sides, and is most of `--list`.
+    processes. Polyseme's `senses wordnet` reads WordNet's files itself, where NLTK's side must
+    import NLTK and open its reader, which is most of its time for `--list`.
     Labelling a text gives each word its first sense. NLTK's side does less: it finds no phrases
     or sentences, and writes three columns to Polyseme's twelve.
     There is no maintained package to time refining against.
@@ -98,14 +99,14 @@ def wordnet_speed(data):
         targets, gold = all_words(folder)
 
         def opened(job, given, ours, theirs):
-            def run(function):
-                wordnet = WordNet(folder)
+            def run(function, open_source):
+                source = open_source()
                 with stopwatch():
-                    function(wordnet)
+                    function(source)
 
-            return race(
-                job, given, partial(run, ours), partial(run, lambda w: theirs(w.reader)), "NLTK"
-            )
+            mine = partial(run, ours, partial(WordNet, folder))
+            other = partial(run, theirs, lambda: WordNet(folder).reader)
+            return race(job, given, mine, other, "NLTK")
 
         yield opened(
             f"First sense of {len(targets):,} words",

@@ -1,4 +1,7 @@
+import os
 import shutil
+import subprocess
+import sys
 
 import pytest
 
@@ -45,6 +48,43 @@ def test_content_words_get_their_first_sense(wordnet):
     words = ["geese", "quickly", "gave up", "bank", "sea otters"]
     assert [found.target.word for found in labelled] == words
     assert (labelled[3].sense.key, labelled[3].confidence) == (MONEY, 21 / 29)
+
+
+@pytest.mark.parametrize("encoded", [False, True])
+def test_the_table_has_the_same_labels(wordnet, bag_encoder, tmp_path, encoded):
+    labeller = WordNetLabeller(wordnet, bag_encoder if encoded else None, cache=tmp_path)
+    corpus = ps.prepare(["The bank keeps money. Geese gave up.", "Reeds grow by the river bank."])
+    table = labeller.table(corpus)
+    assert table["id"].to_list() == [
+        f"d00{d}.s00{s}.t00{t}" for d, s, t in ["000", "010", "011", "100"]
+    ]
+    assert table.select("word", "key", "confidence", "evidence").rows() == [
+        (found.target.word, found.sense.key, found.confidence, found.evidence)
+        for found in labeller.label(corpus)
+    ]
+    assert labeller.table("the zorb").is_empty() and labeller.table([]).is_empty()
+
+
+def test_lemmas_and_glosses_agree_with_nltk(wordnet):
+    for word in ["banks", "banked", "geese", "larger", "businesses", "sea_otters", "quickly", "s"]:
+        found = [(sense.offset, sense.gloss) for sense in wordnet.senses(word)]
+        assert found == [(s.offset(), s.definition()) for s in wordnet.reader.synsets(word)]
+    assert wordnet.version == wordnet.reader.get_version()
+
+
+def test_a_zipped_copy_is_found_and_nltk_waits_for_a_synset(wordnet_folder, tmp_path):
+    shutil.make_archive(tmp_path / "corpora" / "wordnet", "zip", wordnet_folder.parent)
+    for path in tmp_path.rglob("*"):
+        path.chmod(0o755)
+    code = """
+import sys
+from polyseme.lexicon import WordNet, WordNetLabeller
+[found] = WordNetLabeller(WordNet()).label("the banks")
+print(found.sense.gloss, "nltk" in sys.modules, found.sense.synonyms)
+"""
+    settings = os.environ | {"NLTK_DATA": str(tmp_path)}
+    printed = subprocess.check_output([sys.executable, "-c", code], env=settings, text=True)
+    assert printed.strip() == "a firm that keeps money False ('lender',)"
 
 
 def test_only_the_start_of_an_entry_begins_a_phrase(wordnet):
@@ -165,6 +205,9 @@ def test_a_wrong_folder_is_explained(wordnet_folder, tmp_path):
     with pytest.raises(ps.InputError, match=r"no data\.noun"):
         WordNet(tmp_path)
     copy = shutil.copytree(wordnet_folder, tmp_path / "dict")
+    (copy / "data.noun").write_text("")
+    with pytest.raises(ps.InputError, match="no synset at byte"):
+        _ = WordNet(tmp_path).senses("bank")[0].gloss
     (copy / "index.noun").write_text("bank n many\n")
     with pytest.raises(ps.InputError, match="damaged"):
         WordNet(tmp_path)

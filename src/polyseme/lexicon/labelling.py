@@ -3,23 +3,25 @@
 import os
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from itertools import islice
+from dataclasses import dataclass, fields
+from itertools import islice, starmap
 
 import numpy as np
+import polars as pl
 
 from polyseme.corpus.corpus import Corpus
 from polyseme.corpus.preparation import prepare
 from polyseme.encoders.encoder import Encoder
 from polyseme.errors import SettingError
 from polyseme.lexicon.annotated import Target
-from polyseme.lexicon.content_words import content_words
+from polyseme.lexicon.content_words import WORD, content_words, distinct_rows
 from polyseme.lexicon.sense_embeddings import SenseEmbeddings
 from polyseme.lexicon.wordnet import WordNet, WordNetSense
 from polyseme.storage.files import PathLike
 from polyseme.vectors.nearest import Floats, unit_rows
 
 TARGETS_AT_ONCE = 50_000
+_TARGET_COLUMNS = [field.name for field in fields(Target) if field.name != "key"]
 
 # Each clue's weight: a conditional logit fitted on SemEval-2007 with all-MiniLM-L6-v2.
 CLUES = (
@@ -73,11 +75,9 @@ class WordNetLabeller:
 
     def label(self, source: str | Corpus | Iterable[Target]) -> list[Labelled]:
         """Label the content words of a text or a corpus, or else the targets given."""
-        if isinstance(source, str):
-            source = prepare(iter([source]))
-        targets = iter(
-            content_words(source, self.wordnet) if isinstance(source, Corpus) else source
-        )
+        if isinstance(source, str | Corpus):
+            source = starmap(Target, self._targets(source).iter_rows())
+        targets = iter(source)
         labelled: list[Labelled] = []
         while batch := list(islice(targets, TARGETS_AT_ONCE)):
             found = {row: result for group in self._decide(batch) for row, result in group}
@@ -86,6 +86,20 @@ class WordNetLabeller:
                 for row, target in enumerate(batch)
             )
         return labelled
+
+    def table(self, source: str | Corpus | Iterable[Target]) -> pl.DataFrame:
+        """The same labels as a row for each word, which is much quicker for a long text."""
+        targets = self._targets(source).with_columns(word=WORD)
+        if self.embeddings is None:  # Context plays no part, so one use of a word stands for all.
+            rows, which = distinct_rows(targets, "word", "lemma", "pos")
+        else:
+            rows = which = np.arange(len(targets))
+        labelled = self.label(starmap(Target, targets[rows].select(_TARGET_COLUMNS).iter_rows()))
+        labels = pl.DataFrame(
+            _columns([found.sense for found in labelled], "lemma", "pos", "key", "gloss")
+            | _columns(labelled, "confidence", "evidence")
+        )
+        return targets.select("id", "document", "word", *labels[which], "start", "end", "text")
 
     def clues(
         self, targets: Sequence[Target]
@@ -106,6 +120,14 @@ class WordNetLabeller:
             fits = uses[rows, 0] @ word, whole @ gloss, unit_rows(pooled)[documents] @ gloss
             columns = np.broadcast_arrays(*_priors(senses), *fits, uses[rows, 1] @ topic)
             yield rows, senses, np.stack(columns, axis=2, dtype=np.float32)
+
+    def _targets(self, source: str | Corpus | Iterable[Target]) -> pl.DataFrame:
+        if isinstance(source, str):
+            source = prepare(iter([source]))
+        if isinstance(source, Corpus):
+            return content_words(source, self.wordnet)
+        schema = dict.fromkeys(_TARGET_COLUMNS, str) | {"start": int, "end": int}
+        return pl.DataFrame(_columns(list(source), *schema), schema)
 
     def _decide(
         self, targets: Sequence[Target]
@@ -140,18 +162,29 @@ def check_semcor(semcor: object, encoder: object) -> None:
         raise SettingError("SemCor's examples need an encoder: add --encoder.")
 
 
-def _priors(senses: list[WordNetSense]) -> Floats:
-    """How common each sense is, its place in WordNet's order, and how common its lemma is."""
+def _columns(items: Sequence[object], *names: str) -> dict[str, list[object]]:
+    return {name: [item and getattr(item, name) for item in items] for name in names}
+
+
+def _lemma_counts(senses: list[WordNetSense]) -> list[int]:
+    """For each sense, how often its lemma was tagged in any sense."""
     totals: dict[tuple[str, str], int] = defaultdict(int)
     for sense in senses:
         totals[sense.lemma, sense.pos] += sense.count
-    rows = [(1 + s.count, 1 / s.number, 1 + totals[s.lemma, s.pos]) for s in senses]
+    return [totals[sense.lemma, sense.pos] for sense in senses]
+
+
+def _priors(senses: list[WordNetSense]) -> Floats:
+    """How common each sense is, its place in WordNet's order, and how common its lemma is."""
+    counts = _lemma_counts(senses)
+    rows = [(1 + s.count, 1 / s.number, 1 + n) for s, n in zip(senses, counts, strict=True)]
     return np.log(np.array(rows, np.float32).T)
 
 
 def _first_sense(senses: list[WordNetSense]) -> tuple[WordNetSense, float, str]:
     """The first sense of the commonest lemma. Its confidence is its share of the counts."""
-    first = senses[int(_priors(senses)[2].argmax())]
+    counts = _lemma_counts(senses)
+    first = senses[counts.index(max(counts))]
     share = (first.count + 1) / sum(sense.count + 1 for sense in senses)
     return first, share, "only sense" if len(senses) == 1 else f"first of {len(senses)} senses"
 

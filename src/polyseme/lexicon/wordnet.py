@@ -1,15 +1,15 @@
-"""WordNet's senses, read with NLTK from a folder or from NLTK's own data."""
+"""WordNet's words and their senses."""
 
 import re
-from bisect import bisect_left
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from functools import cached_property
-from itertools import accumulate, chain
-from pathlib import Path
+from functools import cache, cached_property
+from itertools import accumulate
 from typing import Any
 
-from polyseme.errors import InputError, SettingError, require
+from polyseme.errors import SettingError
+from polyseme.lexicon.database import Database
+from polyseme.lexicon.location import named_copy, standard_copy
 from polyseme.progress import task
 from polyseme.storage.files import PathLike
 from polyseme.text.labels import bare, split_sense, split_tag
@@ -18,9 +18,7 @@ from polyseme.vocabulary import Vocabulary
 LETTERS = "nvar"
 _TAGS = {"NOUN": "n", "PROPN": "n", "VERB": "v", "ADJ": "a", "ADV": "r"}
 _TAG_PREFIXES = {"NN": "n", "NP": "n", "VB": "v", "JJ": "a", "RB": "r"}  # Penn's and Brown's.
-_KEY_TYPES = {"1": "n", "2": "v", "3": "a", "4": "r", "5": "a"}
 _BREAK = re.compile(r"[\W_]+")
-_SUBFOLDERS = ("", "wordnet", "dict", "corpora/wordnet")
 
 
 @dataclass(frozen=True)
@@ -33,16 +31,16 @@ class WordNetSense:
     number: int
     count: int
     offset: int = field(repr=False)
-    reader: Any = field(repr=False, compare=False)
+    database: Database = field(repr=False, compare=False)
 
     @property
     def synset(self) -> Any:
         """NLTK's synset, which leads to hypernyms and the rest. It is parsed when first needed."""
-        return self.reader.synset_from_pos_and_offset(self.pos, self.offset)
+        return self.database.reader.synset_from_pos_and_offset(self.pos, self.offset)
 
     @cached_property
     def gloss(self) -> str:
-        return str(self.synset.definition())
+        return self.database.gloss(self.pos, self.offset)
 
     @property
     def examples(self) -> tuple[str, ...]:
@@ -73,15 +71,21 @@ class WordNet:
     """WordNet from `folder`, or else the copy in NLTK's data, which `download=True` may fetch."""
 
     def __init__(self, folder: PathLike | None = None, *, download: bool = False) -> None:
+        root = standard_copy(download) if folder is None else named_copy(folder)
         with task("Opening WordNet"):
-            self.reader = _open_reader(folder, download)
-        self.version: str = self.reader.get_version() or "unknown"
-        # NLTK's index answers in a microsecond what its public calls parse every synset to tell.
-        self._offsets: dict[str, dict[str, list[int]]] = self.reader._lemma_pos_offset_map
+            self._database = Database(root)
+        self.version = self._database.version
+        self._word_bases = cache(self._find_word_bases)
+        self._stems = cache(self._database.stems)
         self._senses: dict[tuple[str, str], list[WordNetSense]] = {}
 
     def __repr__(self) -> str:
         return f"WordNet({self.version})"
+
+    @property
+    def reader(self) -> Any:
+        """NLTK's reader, which is opened when first needed."""
+        return self._database.reader
 
     def lemmas(self, word: str, pos: str | None = None) -> list[tuple[str, str]]:
         """The dictionary forms of a word, with their letters. `run|VERB` keeps to verbs."""
@@ -90,6 +94,8 @@ class WordNet:
         tag = split_tag(word)[1]
         letters = pos or (LETTERS if tag is None else part_of_speech(split_sense(tag)[0]) or "")
         form = "_".join(bare(word).lower().split())
+        if "_" in form and not self._may_be_entry(form):
+            return []
         return [(lemma, letter) for letter in letters for lemma in self._base_forms(form, letter)]
 
     def senses(self, word: str, pos: str | None = None) -> list[WordNetSense]:
@@ -113,13 +119,14 @@ class WordNet:
     def begins_phrase(self, words: str) -> bool:
         """False if no longer entry can start with these words, as they stand or as a verb's."""
         first, *rest = _BREAK.split(words.lower())
-        starts = [first, *self.reader._morphy(first, "v")]
-        starts += self.reader._exception_map["v"].get(first, [])
-        return any("".join([start, *rest]) in self._phrase_starts for start in starts)
+        tail, starts = "".join(rest), self._phrase_starts
+        return first + tail in starts or any(
+            base + tail in starts for base in self._word_bases(first, "v")
+        )
 
     def offsets(self, lemma: str, pos: str) -> list[int]:
         """The synsets of exactly this lemma, commonest first."""
-        return self._offsets.get(lemma, {}).get(pos, [])
+        return self._database.index[pos].get(lemma, [])
 
     def lemma_senses(self, lemma: str, pos: str) -> list[WordNetSense]:
         """The senses of exactly this lemma."""
@@ -136,89 +143,49 @@ class WordNet:
 
     def sample(self, size: int) -> list[Any]:
         """About `size` synsets of words with several senses, the same ones each time."""
-        entries = [entry for by_pos in self._offsets.values() for entry in by_pos.items()]
+        index = self.reader._lemma_pos_offset_map
+        entries = [entry for by_pos in index.values() for entry in by_pos.items()]
         entries = [entry for entry in entries if len(entry[1]) > 2] or entries
         chosen = [(pos, found[0]) for pos, found in entries[:: len(entries) // size + 1] if found]
         return [self.reader.synset_from_pos_and_offset(*link) for link in chosen]
 
     def _read_senses(self, lemma: str, pos: str) -> Iterator[WordNetSense]:
-        index = self._sense_index
-        lines = index[bisect_left(index, f"{lemma}%") : bisect_left(index, f"{lemma}&")]
-        entries = {
-            int(offset): (key, int(count))
-            for key, offset, _, count in map(str.split, reversed(lines))
-            if _KEY_TYPES[key[len(lemma) + 1]] == pos
-        }
+        entries = self._database.keys(lemma, pos)
         for number, offset in enumerate(self.offsets(lemma, pos), 1):
             if offset not in entries:
-                raise InputError(f"WordNet is damaged: its index.sense lacks a sense of '{lemma}'.")
+                raise self._database.damaged(f"index.sense lacks a sense of '{lemma}'")
             key, count = entries[offset]
-            yield WordNetSense(key, lemma, pos, number, count, offset, self.reader)
+            yield WordNetSense(key, lemma, pos, number, count, offset, self._database)
+
+    def _may_be_entry(self, phrase: str) -> bool:
+        """Few runs of words are entries. This rules most out for all parts of speech at once."""
+        (first, _, tail), (head, _, last) = phrase.partition("_"), phrase.rpartition("_")
+        spellings = [phrase, phrase.replace("_", "-")]
+        spellings += [f"{stem}_{tail}" for stem in self._stems(first)]
+        spellings += [f"{head}_{stem}" for stem in self._stems(last)]
+        return not self._database.entries.isdisjoint(spellings)
 
     def _base_forms(self, form: str, pos: str) -> list[str]:
-        found: list[str] = self.reader._morphy(form, pos)
+        found = self._database.base_forms(form, pos)
         if found or "_" not in form:
             return found
         # A phrase's verb inflects at its start, and its noun, perhaps irregularly, at its end.
-        words = form.split("_")
-        at = 0 if pos == "v" else len(words) - 1
-        bases = self.reader._morphy(words[at], pos)
-        bases += self.reader._exception_map[pos].get(words[at], [])
-        phrases = ["_".join([*words[:at], base, *words[at + 1 :]]) for base in dict.fromkeys(bases)]
-        return [phrase for phrase in [*phrases, "-".join(words)] if self.offsets(phrase, pos)]
+        if pos == "v":
+            first, _, rest = form.partition("_")
+            phrases = [f"{base}_{rest}" for base in self._word_bases(first, pos)]
+        else:
+            rest, _, last = form.rpartition("_")
+            phrases = [f"{rest}_{base}" for base in self._word_bases(last, pos)]
+        index = self._database.index[pos]
+        return [phrase for phrase in [*phrases, form.replace("_", "-")] if phrase in index]
+
+    def _find_word_bases(self, word: str, pos: str) -> list[str]:
+        """Within a phrase, an irregular form's base need not be a lemma itself."""
+        bases = self._database.base_forms(word, pos) + self._database.irregular[pos].get(word, [])
+        return list(dict.fromkeys(bases))
 
     @cached_property
     def _phrase_starts(self) -> set[str]:
         """The first words of each entry that has several, run together."""
-        entries = chain(self._offsets, *self.reader._exception_map.values())
-        phrases = (_BREAK.split(entry) for entry in entries if not entry.isalnum())
+        phrases = (_BREAK.split(entry) for entry in self._database.entries if not entry.isalnum())
         return {start for words in phrases for start in accumulate(words[:-1])}
-
-    @cached_property
-    def _sense_index(self) -> list[str]:
-        """Lines of key, offset, number and count. NLTK would parse a synset to give a key."""
-        with self.reader.open("index.sense") as stream:
-            return sorted(stream.read().splitlines())
-
-
-def _open_reader(folder: PathLike | None, download: bool) -> Any:
-    nltk = require("nltk", "wordnet")
-    module = require("nltk.corpus.reader.wordnet", "wordnet")
-    reader = module.WordNetCorpusReader
-    root = _standard_copy(nltk, download) if folder is None else _named_copy(nltk, folder, reader)
-    # Left alone, the reader maps its synsets to a second WordNet, which it expects to find.
-    unmapped = type("Reader", (reader,), {"map_wn": lambda *_: None})
-    try:
-        return unmapped(root, omw_reader=False)
-    except (module.WordNetError, AssertionError, ValueError, IndexError, StopIteration) as error:
-        raise InputError(f"The WordNet in {root} is damaged: {error}") from error
-    except PermissionError as error:
-        raise InputError(f"{error} For the whole folder: chmod -R go-w {root}") from error
-
-
-def _named_copy(nltk: Any, folder: PathLike, reader: Any) -> str:
-    places = [Path(folder, inner).expanduser().resolve() for inner in _SUBFOLDERS]
-    root = next((place for place in places if (place / "data.noun").is_file()), None)
-    if root is None:
-        raise InputError(f"{folder} is not an unpacked WordNet folder: it has no data.noun.")
-    if missing := [name for name in reader._FILES if not (root / name).is_file()]:
-        raise InputError(f"The WordNet in {root} lacks {', '.join(missing)}.")
-    if str(root) not in nltk.data.path:
-        nltk.data.path.append(str(root))  # NLTK reads only from the folders that are listed here.
-    return str(root)
-
-
-def _standard_copy(nltk: Any, download: bool) -> Any:
-    for name in ("corpora/wordnet", "corpora/wordnet.zip/wordnet/"):
-        try:
-            return nltk.data.find(name)
-        except LookupError:
-            continue
-    if not download:
-        raise InputError(
-            "WordNet was not found. Name its folder with --wordnet-folder, or add --download to "
-            "fetch it once into NLTK's data (in Python: WordNet(folder) or WordNet(download=True))."
-        )
-    if not nltk.download("wordnet", quiet=True):
-        raise InputError("WordNet could not be downloaded. Name a copy with --wordnet-folder.")
-    return _standard_copy(nltk, download=False)

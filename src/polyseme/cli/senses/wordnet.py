@@ -19,10 +19,8 @@ from polyseme.text.records import TABLE_SUFFIXES
 from polyseme.text.tables import check_table_output, write_table
 
 if TYPE_CHECKING:
-    import polars as pl
-
     from polyseme.corpus.corpus import Corpus
-    from polyseme.lexicon.labelling import Labelled, WordNetLabeller
+    from polyseme.lexicon.labelling import WordNetLabeller
     from polyseme.lexicon.wordnet import WordNet
 
 _FILE_NAME = re.compile(r"-|\S*[/\\]\S*|.*\S\.\w{1,8}")
@@ -98,23 +96,23 @@ def wordnet(
         return _deliver(_matched(labeller, inputs, text.encoding), output, as_json)
 
     if all(format_suffix(name) == ".xml" for name in inputs):
-        labelled = labeller.label([t for name in inputs for t in annotated.read_all_words(name)])
+        table = labeller.table([t for name in inputs for t in annotated.read_all_words(name)])
     else:
-        labelled = labeller.label(_corpus(inputs, text))
-    if not labelled:
+        table = labeller.table(_corpus(inputs, text))
+    if table.is_empty():
         raise InputError("The text has no noun, verb, adjective or adverb that WordNet knows.")
-    keys = {found.target.id: found.sense.key for found in labelled if found.sense}
-    facts: dict[str, Any] = {"words": len(labelled), "labelled": len(keys)}
+    table = table.with_columns(table["confidence"].round(4))
+    known = table.select("id", "key").drop_nulls()
+    facts: dict[str, Any] = {"words": len(table), "labelled": known["id"].n_unique()}
     if answers:
-        facts |= vars(annotated.score_keys(keys, answers))
+        facts |= vars(annotated.score_keys(dict(known.iter_rows()), answers))
     if output and as_keys:
-        if len({found.target.id for found in labelled}) < len(labelled):
+        if table["id"].n_unique() < len(table):
             raise InputError("A key file needs distinct ids. Label one XML file at a time.")
-        annotated.write_keys(keys, output)
+        annotated.write_keys(dict(known.iter_rows()), output)
     elif output:
-        write_table(_table(labelled), output)
+        write_table(table, output)
     elif not answers:
-        table = _table(labelled)
         return show_rows((table if as_json else table.select(_SHOWN)).to_dicts(), as_json)
     return show_facts(facts | ({"output": output} if output else {}), as_json)
 
@@ -128,22 +126,6 @@ def _corpus(inputs: list[str], text: TextFlags) -> Corpus:
     if len(" ".join(inputs).split()) == 1:
         note(f"No file is named {inputs[0]}, so that word itself is labelled.")
     return prepare(iter([" ".join(inputs)]), **vars(text))
-
-
-def _table(labelled: list[Labelled]) -> pl.DataFrame:
-    import polars as pl
-
-    targets, senses = [found.target for found in labelled], [found.sense for found in labelled]
-
-    def columns(items: list[Any], *names: str) -> dict[str, list[Any]]:
-        return {name: [item and getattr(item, name) for item in items] for name in names}
-
-    return pl.DataFrame(
-        columns(targets, "id", "document", "word")
-        | columns(senses, "lemma", "pos", "key", "gloss")
-        | columns(labelled, "confidence", "evidence")
-        | columns(targets, "start", "end", "text")
-    ).with_columns(pl.col("confidence").round(4))
 
 
 def _listed(lexicon: WordNet, words: list[str]) -> list[dict[str, Any]]:
