@@ -36,6 +36,17 @@ def test_own_pairs_overrule_wordnet_and_excluded_pairs_are_unused(vectors, wordn
     assert (full["antonyms"], fewer["antonyms"]) == (4, 3)
 
 
+def test_only_own_pairs_move_words_along_the_main_axis(wordnet):
+    matrix = np.random.default_rng(0).normal(0, 0.15, (300, 40))
+    matrix[:, 0] = [1, 1, -1, -1] * 75  # Two topics: one has "large", the other "big".
+    vectors = ps.Vectors([*SIZES, *(f"w{number}" for number in range(296))], matrix)
+    held = ps.refine(vectors, wordnet=wordnet)
+    freed = ps.refine(vectors, synonyms=[("large", "big")])
+    assert held.similarity("large", "big") > vectors.similarity("large", "big") + 0.2
+    np.testing.assert_allclose(held.unit[:, 0], vectors.unit[:, 0], atol=0.15)
+    assert freed.similarity("large", "big") > 0.5
+
+
 def test_strength_scales_the_effect_and_zero_vectors_stay(vectors):
     pairs = [("w1", "w2"), ("w1", "pad")]
     results = [ps.refine(vectors, synonyms=pairs, strength=strength) for strength in (0.1, 1)]

@@ -23,7 +23,7 @@ from polyseme.lexicon.wordnet import WordNet
 from polyseme.progress import task
 from polyseme.storage.files import PathLike
 from polyseme.vectors.formats import load_vectors
-from polyseme.vectors.nearest import Floats, Rows
+from polyseme.vectors.nearest import Floats, Rows, unit_rows
 from polyseme.vectors.vectors import Vectors
 
 PASSES = 20
@@ -31,6 +31,7 @@ ANCHOR = 2.0
 NEIGHBOURS = 10
 NEIGHBOUR_WEIGHT = 0.5
 NEIGHBOUR_POOL = 100_000  # Neighbours are sought among this many of the commonest words.
+DIMENSIONS_PER_FIXED_AXIS = 25
 
 
 def refine(
@@ -70,10 +71,14 @@ def refine(
         raise InputError("No pair has a vector for both its words, so there is nothing to refine.")
     lengths = np.linalg.norm(vectors.matrix, axis=1, keepdims=True)
     springs = _springs(vectors, list(links.values()), strength, lengths[:, 0] > 0)
-    unit = vectors.unit.copy()
+    unit, fixed = vectors.unit.copy(), _main_axes(vectors.unit[:NEIGHBOUR_POOL])
+    own = [row for link in opposed + joined for row in link[:2]]
     with task("Refining", PASSES) as bar:
         for _ in range(PASSES):
             relax(unit, vectors.unit, *springs, np.float32(ANCHOR))
+            drift = (unit - vectors.unit) @ fixed
+            drift[own] = 0  # A user's pair must reach its goal, even from one topic to another.
+            unit = unit_rows(unit - drift @ fixed.T)
             bar.advance()
     moved = np.diff(springs[0]) > 0
     facts = Counter(relation.name for _, _, relation, _ in links.values())
@@ -90,6 +95,12 @@ def refine(
 def check_strength(strength: float) -> None:
     if not 0 < strength <= 100:
         raise SettingError(f"strength must be above 0 and at most 100, not {strength}.")
+
+
+def _main_axes(unit: Floats) -> Floats:
+    """The directions that words share most. A move along one shifts every cosine of a word."""
+    axes = np.linalg.eigh(unit.T @ unit)[1][:, ::-1]
+    return np.ascontiguousarray(axes[:, : min(unit.shape) // DIMENSIONS_PER_FIXED_AXIS])
 
 
 def _strongest(links: Iterable[Link]) -> dict[tuple[int, int], Link]:
