@@ -89,6 +89,11 @@ def test_the_command_writes_rows_in_input_order(cli, articles, tmp_path):
     assert "replace the input" in cli("cluster", source, "-o", source).err
 
 
+def test_a_headline_that_shares_no_word_still_gets_a_cluster():
+    texts = [f"{topic} story{n}" for topic in ("otter river", "bank loan") for n in range(25)]
+    assert ps.cluster([*texts, "Comet sighted"], k=2).empty == []
+
+
 def test_function_words_do_not_join_a_few_short_texts():
     pets = ["the cat sat on the mat", "a dog and a cat are pets", "my cat likes the dog"]
     shares = ["stocks fell on monday", "the market and stocks rose", "shares and a market"]

@@ -35,8 +35,9 @@ def document_points(weights: csr_array, meanings: Floats | None, seed: int) -> F
     apart. A mean of unit word vectors gives rare words their say, and so links short texts that
     share none. Without such ``meanings``, the analysis supplies the word vectors too.
     """
-    # Among a few documents most words occur once, and the shared ones alone would mislead.
-    weights = weights if weights.shape[0] < FEW_DOCUMENTS else _shared(weights)
+    # In little text most words occur once: the shared ones would mislead, and miss some documents.
+    is_little = weights.shape[0] < FEW_DOCUMENTS or (meanings is None and are_short(weights))
+    weights = weights if is_little else _shared(weights)
     if not weights.nnz:
         return np.zeros((weights.shape[0], 1), np.float32) if meanings is None else meanings
     # It is the dropped dimensions that bring documents together, so a small collection gets few.
