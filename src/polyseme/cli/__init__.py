@@ -72,7 +72,7 @@ def run() -> int:
     """`main` as a whole process, which need not search its imports for garbage."""
     gc.set_threshold(200_000)
     if isinstance(sys.stdout, io.TextIOWrapper):  # A pipe on Windows would refuse most scripts.
-        sys.stdout.reconfigure(encoding="utf-8")
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
     status = main()
     gc.freeze()
     return status
