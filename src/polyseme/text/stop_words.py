@@ -27,7 +27,9 @@ _KINDS = {
         together too very well""",
     "counting": """one two three four five six seven eight nine ten eleven twelve twenty hundred
         first full third former last latter next whole""",
-    "contractions": """aren't can't couldn't didn't doesn't don't hasn't haven't he's i'd i'll i'm
-        i've isn't it's she's that's there's they're wasn't we're we've won't wouldn't you're""",
+    "contractions": """aren't can't couldn't didn't doesn't don't hadn't hasn't haven't he'd he'll
+        he's here's i'd i'll i'm i've isn't it'll it's let's mustn't she'd she'll she's shouldn't
+        that's there's they'd they'll they're they've wasn't we'd we'll we're we've weren't what's
+        where's who's won't wouldn't you'd you'll you're you've""",
 }
 ENGLISH = frozenset(" ".join(_KINDS.values()).split())
