@@ -212,11 +212,12 @@ def test_labelled_rows_keep_their_headers(cli, sheet):
     assert out["predicted"].to_list() == ["fish"]
 
 
-def test_the_encoding_reads_a_typed_rule_table_and_spares_an_exported_one(cli, sheet):
+def test_the_encoding_of_the_uses_does_not_garble_a_rule_table(cli, sheet):
     typed = sheet("word;pattern;sense;hits;uses\nbar;café;bistró;7.0;8.0\n", "typed.csv", "cp1252")
     uses = sheet("word\ttext\nbar\tun café au bar\n", encoding="cp1252")
     cli("senses", "rules", typed, "--encoding", "cp1252", "-o", "exported.tsv")
-    for rules in (typed, "exported.tsv"):
+    plain = sheet("word;pattern;sense;hits;uses\nbar;café;bistró;7;8\n", "plain.csv", "utf-8")
+    for rules in (plain, "exported.tsv"):
         cli("senses", "label", rules, uses, "--encoding", "cp1252", "-o", "out.tsv")
         assert read_table("out.tsv").row(0)[2:5] == ("bistró", "0.8", "café (7 of 8)")
 

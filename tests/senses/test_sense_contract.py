@@ -113,9 +113,10 @@ def test_next_to_no_text_still_fits(method, texts):
     assert None not in METHODS[method]().fit_predict(uses, senses)
 
 
-def test_scikit_learn_can_tune_a_method(training):
-    search = GridSearchCV(DecisionList(), {"window": [1, 20]}, cv=3).fit(*training)
-    assert search.best_params_ == {"window": 20}
+@pytest.mark.parametrize("scoring", [None, "accuracy", "f1_macro"])
+def test_scikit_learn_can_tune_a_method(training, scoring):
+    search = GridSearchCV(DecisionList(), {"window": [1, 20]}, scoring=scoring, cv=3)
+    assert search.fit(*training).best_params_ == {"window": 20}
 
 
 @pytest.mark.parametrize(

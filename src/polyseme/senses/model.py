@@ -126,6 +126,11 @@ class SenseModel(Estimator):
         pairs = zip(self.predict(uses), checked_senses(uses, senses), strict=True)
         return float(np.mean([fold(got or "") == fold(sense) for got, sense in pairs if sense]))
 
+    @property
+    def classes_(self) -> NDArray[np.object_]:
+        """Every word's senses, which scikit-learn's named scorers ask for."""
+        return np.array(sorted({s for word in self.words_.values() for s in word.senses}), object)
+
     def unknown_rows(self, contexts: Sequence[Context]) -> list[int]:
         """The places of the uses whose word the model has never seen."""
         return [row for row, use in enumerate(contexts) if fold(use.word) not in self.words_]

@@ -36,7 +36,8 @@ def rule_table(model: SenseModel, word: str | None = None) -> pl.DataFrame:
     table = pl.concat([_rules(known) for known in words], how="diagonal")
     if {"feature", "pattern"} <= set(table.columns):  # Some words have one sense, so one rule.
         named = table.with_columns(feature=pl.coalesce("feature", "pattern"))
-        return named.drop("pattern", "score", "hits", "uses")
+        shown = pl.exclude("word", "feature", "pattern", "score", "hits", "uses")
+        return named.select("word", "feature", shown)
     if "pattern" in table.columns and model.window != DecisionList().window:
         table = table.with_columns(window=model.window)
     forms = {known.word: ", ".join(known.forms) for known in words if known.forms}

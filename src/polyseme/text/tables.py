@@ -91,12 +91,11 @@ def check_table_output(path: PathLike, inputs: Collection[PathLike] = ()) -> Non
     check_file_output(path, inputs)
 
 
-def write_table(frame: pl.DataFrame, path: PathLike, *, marked: bool = False) -> None:
+def write_table(frame: pl.DataFrame, path: PathLike) -> None:
     """Write TSV or, by extension, CSV, JSON Lines or Parquet, whole or not at all.
 
     In TSV and CSV, text that a spreadsheet would run as a formula gets a leading apostrophe,
-    which `read_table` takes off again. The `LINE` column is left out. A `marked` TSV file, like any
-    CSV file, declares itself UTF-8 by a byte-order mark unless it is ASCII.
+    which `read_table` takes off again. The `LINE` column is left out.
     """
     from xopen import xopen
 
@@ -112,7 +111,7 @@ def write_table(frame: pl.DataFrame, path: PathLike, *, marked: bool = False) ->
             else:
                 text = delimited_text(frame, "," if suffix == ".csv" else "\t")
                 # Excel reads a CSV file as UTF-8 only if it has a byte-order mark.
-                needs_mark = (marked or suffix == ".csv") and not text.isascii()
+                needs_mark = suffix == ".csv" and not text.isascii()
                 stream.write(text.encode("utf-8-sig" if needs_mark else "utf-8"))
 
 

@@ -52,7 +52,7 @@ def evaluate(
     else:
         if method or learning.vectors or learning.window or learning.ngram is not None:
             raise SettingError("A saved model has its own method, vectors, window and n-grams.")
-        model = load_model(model_path, encoder=learning.encoder, encoding=encoding)
+        model = load_model(model_path, encoder=learning.encoder)
         if learning.threshold is not None:
             model.set_params(threshold=learning.threshold)
         rows = open_table(table, uses, text, model)

@@ -26,7 +26,7 @@ Table = Annotated[
     str, Parameter(name="TABLE", help="Columns word, text and sense; or a Senseval XML file.")
 ]
 ModelPath = Annotated[str, Parameter(name="MODEL", help="A saved sense model, or a rule table.")]
-Encoding = Annotated[str | None, Parameter(help="The encoding of the tables, if it is not UTF-8.")]
+Encoding = Annotated[str | None, Parameter(help="The input's encoding, if it is not UTF-8.")]
 TextColumn = Annotated[
     str | None,
     Parameter(help="The header of the texts' column, if it is not text, sentence or context."),

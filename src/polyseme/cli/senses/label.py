@@ -43,7 +43,7 @@ def label(
     from polyseme.text.tables import check_table_output, write_table
 
     check_table_output(output, [source, model_path])
-    model = load_model(model_path, encoder=encoder, encoding=text.encoding)
+    model = load_model(model_path, encoder=encoder)
     if threshold is not None:
         model.set_params(threshold=threshold).check_settings()
     with connect(scheduler) as client:

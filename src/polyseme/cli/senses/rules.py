@@ -41,7 +41,7 @@ def rules(
         check_table_output(output, [model_path])
     table = rule_table(load_model(model_path, encoding=encoding), word)
     if output:
-        write_table(table, output, marked=True)  # So that no later --encoding can misread it.
+        write_table(table, output)
     shown = pl.int_range(pl.len()).over("word") < k
     if "pattern" in table.columns:
         shown |= pl.col("pattern") == OTHERWISE

@@ -76,7 +76,7 @@ def vectors(
             check_store_output(path, kind, [source])
     inducer = InducedSenses(k, encoder=encoder, seed=seed)
     inducer.check_settings()
-    given = load_model(model_path, encoder=encoder, encoding=text.encoding) if model_path else None
+    given = load_model(model_path, encoder=encoder) if model_path else None
     with connect(scheduler) as client:
         corpus = read_corpus([source], text, threads=threads, client=client)
         model = given or induce_in(corpus, words, inducer, top)
