@@ -78,7 +78,8 @@ def refine(
             relax(unit, vectors.unit, *springs, np.float32(ANCHOR))
             drift = (unit - vectors.unit) @ fixed
             drift[own] = 0  # A user's pair must reach its goal, even from one topic to another.
-            unit = unit_rows(unit - drift @ fixed.T)
+            unit -= drift @ fixed.T
+            unit = unit_rows(unit)
             bar.advance()
     moved = np.diff(springs[0]) > 0
     facts = Counter(relation.name for _, _, relation, _ in links.values())

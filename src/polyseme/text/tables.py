@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from itertools import chain
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     import polars as pl
 
 LINE = "_line"
+ROWS_AT_ONCE = 20_000
 WORD_COLUMNS = ("word", "words", "term", "terms", "token", "lemma", "stopword", "stopwords")
 
 
@@ -108,11 +109,12 @@ def write_table(frame: pl.DataFrame, path: PathLike) -> None:
                 frame.write_parquet(stream)
             elif suffix in records.JSON_SUFFIXES:
                 stream.write(frame.write_ndjson().encode())
-            else:
-                text = delimited_text(frame, "," if suffix == ".csv" else "\t")
+            elif suffix == ".csv":
+                text = delimited_text(frame, ",")
                 # Excel reads a CSV file as UTF-8 only if it has a byte-order mark.
-                needs_mark = suffix == ".csv" and not text.isascii()
-                stream.write(text.encode("utf-8-sig" if needs_mark else "utf-8"))
+                stream.write(text.encode("utf-8" if text.isascii() else "utf-8-sig"))
+            else:
+                stream.writelines(map(str.encode, _delimited_blocks(frame, "\t")))
 
 
 def delimited_text(frame: pl.DataFrame, separator: str = "\t") -> str:
@@ -124,6 +126,10 @@ def delimited_text(frame: pl.DataFrame, separator: str = "\t") -> str:
     >>> delimited_text(pl.DataFrame({"text": ["=1+1", "a, b"], "score": [-0.5, 1]}), ",")
     'text,score\\n\\'=1+1,-0.5\\n"a, b",1.0\\n'
     """
+    return "".join(_delimited_blocks(frame, separator))
+
+
+def _delimited_blocks(frame: pl.DataFrame, separator: str) -> Iterator[str]:
     import polars as pl
 
     def guarded(cell: pl.Expr) -> pl.Expr:
@@ -135,14 +141,14 @@ def delimited_text(frame: pl.DataFrame, separator: str = "\t") -> str:
         in_quotes = '"' + cell.str.replace_all('"', '""', literal=True) + '"'
         return pl.when(cell.str.contains(needs_quotes)).then(in_quotes).otherwise(cell)
 
-    def lines(cells: pl.DataFrame, needs_quotes: str) -> list[str]:
+    def lines(cells: pl.DataFrame, needs_quotes: str) -> str:
         row = pl.concat_str(quoted(guarded(pl.all()), needs_quotes), separator=separator)
-        return cells.select(row).to_series().to_list()
+        return "\n".join([*cells.select(row).to_series().to_list(), ""])
 
     body = frame.drop(LINE, strict=False).cast(pl.String).fill_null("")
     needs_quotes = r'^"|[\t\n\r]' if separator == "\t" else r'^ |[",\n\r]'
     # Quoted tabs can pass for separators, unless a quoted header shows that the file has quoting.
     has_tabs = any(column.str.contains("\t", literal=True).any() for column in body)
     header = pl.DataFrame([pl.Series(str(i), [name]) for i, name in enumerate(body.columns)])
-    top = lines(header, "" if has_tabs else needs_quotes)
-    return "\n".join([*top, *lines(body, needs_quotes), ""])
+    yield lines(header, "" if has_tabs else needs_quotes)
+    yield from (lines(rows, needs_quotes) for rows in body.iter_slices(ROWS_AT_ONCE))
