@@ -146,14 +146,18 @@ def wordnet_speed(data):
                 "refine", trained(name), "--wordnet-folder", root, "-o", folder / "refined"
             )
             yield alone("`refine --wordnet`", name, ours)
+            pairs = [("war", "peace"), ("good", "bad")]
+            yield alone(
+                "Refine by two pairs", name, partial(ps.refine, trained(name), antonyms=pairs)
+            )
 
 
 @suite("refine", "Refining vectors with WordNet")
 def refine_quality(data):
     """Default vectors from the Wikipedia sample, refined with WordNet 3.0 (Princeton University).
-    The settings were chosen on the even rows of SimLex (Hill et al.) and MEN (Bruni et al.), so the
-    odd rows are shown too. AUC is how often a synonym pair is closer than an antonym pair, on the
-    adjectives of Nguyen et al. (2017).
+    The settings were chosen on WordSim and the even rows of SimLex (Hill et al.) and MEN (Bruni et
+    al.), so the odd rows are shown too. AUC is how often a synonym pair is closer than an antonym
+    pair, on the adjectives of Nguyen et al. (2017).
     """
     files = ("simlex999.txt", "men.txt", "antonym-synonym-adjectives.tsv")
     simlex, men, adjectives = (read_judgements(data / "judgements" / file) for file in files)

@@ -63,6 +63,9 @@ def defaults(data):
     epochs) is given the same tokens as a list of lists, which is not timed; its vocabulary scan
     is. Memory is the peak of the whole process. Scores read Polyseme / gensim. The last table has
     the other methods with their own defaults, from the prepared corpus.
+
+    Polyseme's defaults were chosen on alternate rows of these test sets, so the scores are not
+    fully held out. SimLex moves by up to 0.03 from run to run.
     """
     for name, file in CORPORA.items():
         _, tokens = prepared(data, name)
