@@ -7,6 +7,7 @@ import os
 import pkgutil
 import sysconfig
 from pathlib import Path
+from unittest.mock import patch
 
 from benchmarks import page, suites
 from benchmarks.harness import SUITES
@@ -27,9 +28,11 @@ def main():
     compileall.compile_dir(sysconfig.get_path("purelib"), quiet=2, workers=0)  # As pip does.
     for name in arguments.names or SUITES:
         rows = []
-        for row in SUITES[name].rows(arguments.data):
-            print("; ".join(f"{key}: {page.cell(value)}" for key, value in row.items()), flush=True)
-            rows.append(row)
+        with patch.dict(os.environ):  # Dask leaves settings there that slow every later process.
+            for row in SUITES[name].rows(arguments.data):
+                cells = (f"{key}: {page.cell(value)}" for key, value in row.items())
+                print("; ".join(cells), flush=True)
+                rows.append(row)
         page.publish(SUITES[name], rows)
 
 

@@ -93,7 +93,8 @@ def wordnet_speed(data):
     import NLTK and open its reader, which is most of its time for `--list`.
     Labelling a text gives each word its first sense. NLTK's side does less: it finds no phrases
     or sentences, and writes three columns to Polyseme's twelve.
-    There is no maintained package to time refining against.
+    There is no maintained package to time refining against. The first call for glosses opens
+    NLTK's reader.
     """
     with unpacked(data, "wordnet-3.0", "all-words") as folder:
         targets, gold = all_words(folder)
