@@ -1,10 +1,10 @@
 """The few directions that hold most of a dense or a sparse matrix."""
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy.sparse import csr_array
 
 from polyseme.parallel import ordered_map
+from polyseme.vectors.axes import principal_axes
 from polyseme.vectors.nearest import Floats, inverse_lengths
 
 SPARE = 12  # Extra directions make the leading ones converge sooner.
@@ -14,7 +14,7 @@ COLUMNS_AT_ONCE = 56
 
 def leading_components(points: Floats, dim: int) -> Floats:
     """The rows' coordinates along their ``dim`` longest axes through the origin."""
-    return points @ _axes(points)[1][:, :dim].astype(np.float32)
+    return points @ principal_axes(points)[1][:, :dim].astype(np.float32)
 
 
 def latent_vectors(matrix: csr_array, dim: int, seed: int) -> tuple[Floats, Floats]:
@@ -41,14 +41,6 @@ def _product(factors: list[csr_array], dense: Floats) -> Floats:
 
 
 def _orthonormal(tall: Floats) -> Floats:
-    squares, axes = _axes(tall.astype(np.float64))
+    squares, axes = principal_axes(tall.astype(np.float64))
     real = squares > squares[0] * 1e-11  # The rest is rounding error.
     return np.asarray(tall @ (axes[:, real] / np.sqrt(squares[real])).astype(np.float32))
-
-
-def _axes(points: NDArray[np.floating]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
-    """The sum of squares along each principal axis, and the axes as columns, longest first."""
-    squares, axes = np.linalg.eigh((points.T @ points).astype(np.float64))
-    # An axis has no sign of its own; fixing one makes maps repeatable between machines.
-    axes *= np.sign(axes[np.abs(axes).argmax(axis=0), np.arange(len(axes))])
-    return squares[::-1], axes[:, ::-1]

@@ -22,6 +22,7 @@ from polyseme.lexicon.counter_fitting import relax
 from polyseme.lexicon.wordnet import WordNet
 from polyseme.progress import task
 from polyseme.storage.files import PathLike
+from polyseme.vectors.axes import principal_axes
 from polyseme.vectors.formats import load_vectors
 from polyseme.vectors.nearest import Floats, Rows, unit_rows
 from polyseme.vectors.vectors import Vectors
@@ -100,8 +101,8 @@ def check_strength(strength: float) -> None:
 
 def _main_axes(unit: Floats) -> Floats:
     """The directions that words share most. A move along one shifts every cosine of a word."""
-    axes = np.linalg.eigh(unit.T @ unit)[1][:, ::-1]
-    return np.ascontiguousarray(axes[:, : min(unit.shape) // DIMENSIONS_PER_FIXED_AXIS])
+    count = min(unit.shape) // DIMENSIONS_PER_FIXED_AXIS
+    return principal_axes(unit)[1][:, :count].astype(np.float32)
 
 
 def _strongest(links: Iterable[Link]) -> dict[tuple[int, int], Link]:
